@@ -1,0 +1,83 @@
+#include "binary/ar.hpp"
+
+#include <charconv>
+
+#include "support/error.hpp"
+#include "support/files.hpp"
+#include "support/text.hpp"
+
+namespace cuda_portable {
+namespace {
+
+constexpr std::string_view ar_magic = "!<arch>\n";
+constexpr std::string_view thin_ar_magic = "!<thin>\n";
+constexpr std::uint64_t ar_header_size = 60;
+
+std::uint64_t ar_number(std::string_view text) {
+  text = trim(text);
+  std::uint64_t value = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+  if (error != std::errc() || end != text.data() + text.size()) {
+    throw InputError("damaged: an archive member's header holds '{}' where a number belongs", text);
+  }
+  return value;
+}
+
+std::string long_member_name(std::string_view table, std::uint64_t offset) {
+  const auto rest = string_at(table, offset);
+  return std::string(rest.substr(0, rest.find('\n')));
+}
+
+Region open_thin_member(const std::string& archive_path, const std::string& name) {
+  try {
+    return Region::open((fs::path(archive_path).parent_path() / name).string());
+  } catch (const InputError& error) {
+    throw InputError("member {} of this thin archive: {}", name, error.what());
+  }
+}
+
+}  // namespace
+
+bool starts_with_ar(std::string_view start) { return start.starts_with(ar_magic) || start.starts_with(thin_ar_magic); }
+
+std::vector<ArMember> read_ar(const Region& archive, const std::string& path) {
+  const bool is_thin = archive.read_at_most(0, thin_ar_magic.size()) == thin_ar_magic;
+  std::vector<ArMember> members;
+  std::string long_names;
+  std::uint64_t last_indexed_member = 0;
+  for (std::uint64_t offset = ar_magic.size(); offset < archive.size(); offset += offset % 2) {
+    const auto header = archive.read(offset, ar_header_size, "an archive member's header");
+    if (!header.ends_with("`\n")) throw InputError("damaged: no archive member starts at offset {}", offset);
+    offset += ar_header_size;
+    std::string name(trim(std::string_view(header).substr(0, 16)));
+    const bool is_table = name == "/" || name == "//" || name == "/SYM64/" || name.starts_with("/<");
+    const auto size = is_thin && !is_table ? 0 : ar_number(std::string_view(header).substr(48, 10));
+    auto contents = archive.slice(offset, size, "an archive member");
+    offset += size;
+    if (name == "//") long_names = contents.read_all();
+    if (name == "/" && members.empty() && last_indexed_member == 0 && size >= 8) {
+      const std::uint64_t symbols = __builtin_bswap32(field_at<std::uint32_t>(contents.read_at_most(0, 4), 0));
+      last_indexed_member =
+          __builtin_bswap32(field_at<std::uint32_t>(contents.read(symbols * 4, 4, "the archive's index"), 0));
+    }
+    if (is_table) continue;
+
+    if (name.starts_with("#1/")) {
+      const auto length = ar_number(std::string_view(name).substr(3));
+      name = string_at(contents.read(0, length, "an archive member's name") + '\0', 0);
+      contents = contents.slice(length, size - length, "an archive member");
+    } else if (name.starts_with('/')) {
+      name = long_member_name(long_names, ar_number(std::string_view(name).substr(1)));
+    }
+    if (name.ends_with('/')) name.pop_back();
+    if (name.starts_with("__.SYMDEF")) continue;
+    members.push_back({name, is_thin ? open_thin_member(path, name) : contents});
+  }
+  // An archive cut between two members is well formed; only its index tells.
+  if (last_indexed_member >= archive.size()) {
+    throw InputError("truncated: the archive's index names a member at offset {}, past its end", last_indexed_member);
+  }
+  return members;
+}
+
+}  // namespace cuda_portable

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace cuda_portable {
+
+struct Dependencies {
+  std::vector<std::string> found;    ///< Paths, each once, in load order
+  std::vector<std::string> missing;  ///< Names that no search path holds
+};
+
+/// The shared libraries that glibc's loader would load for an ELF file, found without running anything.
+Dependencies find_dependencies(const std::string& path);
+
+}  // namespace cuda_portable

@@ -1,0 +1,188 @@
+#include "binary/fatbin.hpp"
+
+#include <lz4.h>
+#include <zstd.h>
+
+#include <algorithm>
+#include <set>
+
+#include "support/error.hpp"
+
+namespace cuda_portable {
+namespace {
+
+constexpr std::uint32_t container_magic = 0xBA55ED50;
+constexpr std::uint64_t container_header_size = 16;
+constexpr std::uint64_t entry_header_size = 64;
+
+enum EntryFlag : std::uint64_t {
+  debug_flag = 0x2,
+  lz4_flag = 0x2000,
+  zstd_flag = 0x8000,
+  unknown_compression_flags = 0x5000,
+  obfuscated_flag = 0x10000,
+  specific_flag = 0x100000,
+  family_flag = 0x200000,
+};
+
+ImageKind kind_of(std::uint16_t stored_kind) {
+  switch (stored_kind) {
+    case 1: return ImageKind::ptx;
+    case 2: return ImageKind::cubin;
+    case 8: return ImageKind::lto;
+    default: return ImageKind::other;
+  }
+}
+
+Compression compression_of(std::uint64_t flags) {
+  if ((flags & unknown_compression_flags) != 0) return Compression::unknown;
+  if ((flags & zstd_flag) != 0) return Compression::zstd;
+  return (flags & lz4_flag) != 0 ? Compression::lz4 : Compression::none;
+}
+
+Image read_entry(const Region& entries, std::uint64_t offset) {
+  const auto header = entries.read(offset, entry_header_size, "a fatbin entry's header");
+  const auto where = entries.file_offset() + offset;
+  const std::uint64_t header_size = field_at<std::uint32_t>(header, 0x04);
+  const auto payload_size = field_at<std::uint64_t>(header, 0x08);
+  const std::uint64_t packed_size = field_at<std::uint32_t>(header, 0x10);
+  const auto sm = field_at<std::uint32_t>(header, 0x1C);
+  const auto flags = field_at<std::uint64_t>(header, 0x28);
+  const auto damaged = [where](std::string_view what, std::uint64_t value) {
+    return InputError("damaged: the fatbin entry at offset {} has an impossible {}, {}", where, what, value);
+  };
+  if (header_size < entry_header_size) throw damaged("header size", header_size);
+  if (sm > 9999) throw damaged("architecture", sm);
+  const auto identifier_end =
+      std::uint64_t{field_at<std::uint32_t>(header, 0x20)} + field_at<std::uint32_t>(header, 0x24);
+  if (identifier_end > header_size) throw damaged("end of its identifier", identifier_end);
+
+  Image image;
+  image.payload = entries.slice(offset + header_size, payload_size, "a fatbin entry");
+  image.entry = entries.slice(offset, header_size + payload_size, "a fatbin entry");
+  image.stored_kind = field_at<std::uint16_t>(header, 0);
+  const auto suffix = (flags & specific_flag) != 0 ? Suffix::specific
+                      : (flags & family_flag) != 0 ? Suffix::family
+                                                   : Suffix::none;
+  image.name = {kind_of(image.stored_kind), static_cast<int>(sm), suffix};
+  image.version_minor = field_at<std::uint16_t>(header, 0x18);
+  image.version_major = field_at<std::uint16_t>(header, 0x1A);
+  image.compression = compression_of(flags);
+  image.is_debug = (flags & debug_flag) != 0;
+  image.is_obfuscated = (flags & obfuscated_flag) != 0;
+  image.unpacked_size = payload_size;
+  if (image.compression != Compression::none && image.is_readable()) {
+    if (packed_size == 0 || packed_size > payload_size) throw damaged("compressed size", packed_size);
+    image.payload = image.payload.slice(0, packed_size, "a fatbin entry");
+    image.unpacked_size = field_at<std::uint64_t>(header, 0x38);
+  }
+  if (image.unpacked_size > max_image_bytes) {
+    throw InputError("the image at offset {} claims {} bytes uncompressed; the limit is {}", where, image.unpacked_size,
+                     max_image_bytes);
+  }
+  return image;
+}
+
+Container read_container(const Region& region, std::uint64_t offset, ContainerRole role) {
+  const auto header = region.read(offset, container_header_size, "a fatbin container's header");
+  const auto where = region.file_offset() + offset;
+  if (!starts_with_container(header)) throw InputError("damaged: no fatbin container starts at offset {}", where);
+  if (field_at<std::uint16_t>(header, 4) != 1 || field_at<std::uint16_t>(header, 6) != container_header_size) {
+    throw InputError("the fatbin container at offset {} is damaged or of an unknown version", where);
+  }
+  const auto entries =
+      region.slice(offset + container_header_size, field_at<std::uint64_t>(header, 8), "a fatbin container");
+  Container container{region.slice(offset, container_header_size + entries.size(), "a fatbin container"), role, {}};
+  for (std::uint64_t at = 0; at < entries.size(); at += container.images.back().entry.size()) {
+    container.images.push_back(read_entry(entries, at));
+  }
+  return container;
+}
+
+/// Clang ends each container with a NUL, which the linker pads.
+std::uint64_t skip_zeros(const Region& region, std::uint64_t offset) {
+  for (std::uint64_t step = 16; offset < region.size(); offset += step, step = 4096) {
+    const auto first = region.read_at_most(offset, step).find_first_not_of('\0');
+    if (first != std::string::npos) return offset + first;
+  }
+  return region.size();
+}
+
+}  // namespace
+
+std::string_view name_of(Compression compression) {
+  switch (compression) {
+    case Compression::none: return "none";
+    case Compression::lz4: return "lz4";
+    case Compression::zstd: return "zstd";
+    default: return "unknown";
+  }
+}
+
+bool Image::is_readable() const {
+  return (name.kind == ImageKind::cubin || name.kind == ImageKind::ptx) && compression != Compression::unknown &&
+         !is_obfuscated;
+}
+
+std::string Image::unpack() const {
+  auto packed = payload.read_all();
+  if (compression == Compression::none) return packed;
+  std::string bytes(unpacked_size, '\0');
+  const bool is_whole = compression == Compression::zstd
+                            ? ZSTD_decompress(bytes.data(), bytes.size(), packed.data(), packed.size()) == bytes.size()
+                            : LZ4_decompress_safe(packed.data(), bytes.data(), static_cast<int>(packed.size()),
+                                                  static_cast<int>(bytes.size())) == static_cast<int>(bytes.size());
+  if (!is_whole) {
+    throw InputError("damaged: the {} image at offset {} does not decompress ({}) to its stated {} bytes", name.text(),
+                     entry.file_offset(), name_of(compression), unpacked_size);
+  }
+  return bytes;
+}
+
+std::string Container::image_list() const {
+  std::set<ImageName> names;
+  for (const auto& image : images) names.insert(image.name);
+  std::string list;
+  for (const auto& name : names) list += (list.empty() ? "" : ", ") + name.text();
+  return list.empty() ? "no image" : list;
+}
+
+std::string Container::repack(const std::function<bool(const Image&)>& keep) const {
+  auto packed = bytes.read_at_most(0, container_header_size);
+  for (const auto& image : images) {
+    if (keep(image)) packed += image.entry.read_all();
+  }
+  const std::uint64_t entry_bytes = packed.size() - container_header_size;
+  std::memcpy(&packed[8], &entry_bytes, sizeof entry_bytes);
+  return packed;
+}
+
+std::string Container::digest() const {
+  // FNV-1a over words. Installed tests store these digests, so the function must not change.
+  constexpr std::uint64_t chunk_size = 1U << 20U;
+  std::uint64_t hash = 0xCBF29CE484222325;
+  for (std::uint64_t offset = 0; offset < bytes.size(); offset += chunk_size) {
+    auto chunk = bytes.read_at_most(offset, chunk_size);
+    chunk.resize((chunk.size() + 7) / 8 * 8);
+    for (std::uint64_t at = 0; at < chunk.size(); at += 8) {
+      hash = (hash ^ field_at<std::uint64_t>(chunk, at)) * 0x100000001B3;
+      hash ^= hash >> 32U;
+    }
+  }
+  return fmt::format("{}:{:016x}", bytes.size(), hash);
+}
+
+bool starts_with_container(std::string_view start) {
+  return start.size() >= 4 && field_at<std::uint32_t>(start, 0) == container_magic;
+}
+
+std::vector<Container> read_containers(const Region& region, ContainerRole role) {
+  std::vector<Container> containers;
+  for (auto offset = skip_zeros(region, 0); offset < region.size();) {
+    containers.push_back(read_container(region, offset, role));
+    offset = skip_zeros(region, offset + containers.back().bytes.size());
+  }
+  return containers;
+}
+
+}  // namespace cuda_portable

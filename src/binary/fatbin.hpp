@@ -1,0 +1,62 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "binary/region.hpp"
+#include "support/arch.hpp"
+#include "support/version.hpp"
+
+namespace cuda_portable {
+
+enum class Compression { none, lz4, zstd, unknown };
+std::string_view name_of(Compression compression);
+
+/// The largest image seen in NVIDIA's libraries unpacks to 134 MB.
+inline constexpr std::uint64_t max_image_bytes = std::uint64_t{1} << 30U;
+
+struct Image {
+  ImageName name;
+  std::uint16_t stored_kind = 0;
+  /// The PTX ISA version, or 1.<ELF ABI version> for a cubin.
+  std::uint16_t version_major = 0;
+  std::uint16_t version_minor = 0;
+  Compression compression = Compression::none;
+  bool is_debug = false;
+  bool is_obfuscated = false;
+  Region entry;  ///< Header and payload
+  Region payload;
+  std::uint64_t unpacked_size = 0;
+
+  [[nodiscard]] Version version() const { return {version_major, version_minor}; }
+  /// A cubin or PTX whose payload we can unpack.
+  [[nodiscard]] bool is_readable() const;
+  [[nodiscard]] std::string unpack() const;
+};
+
+enum class ContainerRole {
+  unit,         ///< One translation unit, loaded by itself
+  linked,       ///< The result of a device link
+  relocatable,  ///< Input to a device link, from __nv_relfatbin
+};
+
+struct Container {
+  Region bytes;
+  ContainerRole role = ContainerRole::unit;
+  std::vector<Image> images;
+
+  /// "sm_80, compute_80"
+  [[nodiscard]] std::string image_list() const;
+  /// A valid container that holds only the images that `keep` accepts.
+  [[nodiscard]] std::string repack(const std::function<bool(const Image&)>& keep) const;
+  /// Identifies the same container in an object and in the binary that it was linked into.
+  [[nodiscard]] std::string digest() const;
+};
+
+bool starts_with_container(std::string_view start);
+/// Reads the headers of the containers that fill `region`.
+std::vector<Container> read_containers(const Region& region, ContainerRole role);
+
+}  // namespace cuda_portable

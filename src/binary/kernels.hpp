@@ -1,0 +1,37 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "binary/fatbin.hpp"
+
+namespace cuda_portable {
+
+enum class KernelBody { real, empty, trap_only, unknown };
+
+struct Kernel {
+  std::string symbol;
+  KernelBody body = KernelBody::unknown;
+};
+
+/// What one image defines and needs.
+struct ImageSymbols {
+  std::vector<Kernel> kernels;
+  std::vector<std::string> defined;    ///< Device functions and variables
+  std::vector<std::string> undefined;  ///< Left for the device link
+};
+
+/// Unpacks a readable image.
+ImageSymbols read_symbols(const Image& image);
+ImageSymbols read_cubin_symbols(const Region& cubin, int sm, bool is_debug);
+ImageSymbols read_ptx_symbols(std::string_view ptx);
+
+/// The toolkit that a cubin says it was assembled by.
+std::optional<Version> read_cubin_toolkit(const Image& image);
+
+/// The sorted kernel symbols in any image of the container, or nothing if none of its images is readable.
+std::optional<std::vector<std::string>> read_kernel_names(const Container& container);
+
+}  // namespace cuda_portable

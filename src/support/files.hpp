@@ -1,0 +1,21 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace cuda_portable {
+
+namespace fs = std::filesystem;
+
+/// The whole of a small file, or nothing if it cannot be opened.
+std::optional<std::string> read_text_file(const fs::path& path);
+/// Writes beside `path` and renames, so that no reader meets half a file.
+void write_file_atomically(const fs::path& path, std::string_view content);
+bool is_same_file(const fs::path& left, const fs::path& right);
+
+/// An environment variable; empty counts as set.
+std::optional<std::string> environment_value(const std::string& name);
+
+}  // namespace cuda_portable

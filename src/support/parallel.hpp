@@ -1,0 +1,11 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+
+namespace cuda_portable {
+
+/// Calls `work(0)` to `work(count - 1)` on the cores that this process may use, and rethrows the first exception.
+void parallel_for(std::size_t count, const std::function<void(std::size_t)>& work);
+
+}  // namespace cuda_portable

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace cuda_portable {
+
+std::string_view trim(std::string_view text);
+std::string to_lower(std::string_view text);
+/// The trimmed, non-empty pieces between any of `separators`.
+std::vector<std::string> split(std::string_view text, std::string_view separators);
+/// A whole string of at most nine digits.
+std::optional<int> parse_digits(std::string_view text);
+
+/// "1 kernel", "3 kernels".
+std::string count_of(std::size_t count, std::string_view noun);
+std::string format_bytes(std::uint64_t bytes);
+/// Escapes control characters and broken UTF-8, so that names read from a binary cannot drive a terminal.
+std::string printable(std::string_view text);
+
+/// The C++ name of a kernel with its parameters, or the symbol itself if it is not mangled.
+std::string demangle(std::string_view symbol);
+/// The same without return type and parameters: `reduce_rows<float>`.
+std::string short_kernel_name(std::string_view symbol);
+
+}  // namespace cuda_portable
