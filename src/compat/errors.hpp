@@ -1,0 +1,28 @@
+#pragma once
+
+#include <string>
+
+namespace cuda_portable {
+
+/// The CUDA error codes that we predict or react to.
+enum CudaError : int {
+  no_error = 0,
+  stub_library = 34,
+  insufficient_driver = 35,
+  no_device = 100,
+  invalid_image = 200,
+  no_binary_for_gpu = 209,
+  invalid_ptx = 218,
+  jit_compiler_not_found = 221,
+  unsupported_ptx_version = 222,
+  jit_disabled = 223,
+  link_failed = 300,
+  symbol_not_found = 500,
+  driver_mismatch = 803,
+  compat_unsupported = 804,
+};
+
+/// "error 209, no kernel image is available"
+std::string describe_error(int code);
+
+}  // namespace cuda_portable

@@ -1,0 +1,81 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "support/version.hpp"
+
+namespace cuda_portable {
+
+enum class Answer { no, unknown, yes };
+
+struct Architecture {
+  int sm = 0;
+  std::string family;
+  bool is_tegra = false;
+  std::optional<Version> first_driver;
+  bool is_first_driver_confirmed = true;
+  std::optional<Version> last_driver;
+};
+
+struct CubinException {
+  int cubin_sm = 0;
+  int gpu_sm = 0;
+  Answer runs = Answer::no;
+  std::optional<Version> from_cuda;  ///< It runs only on drivers of this CUDA version or newer
+};
+
+struct Product {
+  std::string name;
+  int sm = 0;
+  std::string gpu_class;
+  std::string host_cpu;  ///< Empty unless the product fixes its host
+};
+
+/// The first driver that has something, on each platform.
+struct DriverPair {
+  Version on_linux;
+  Version on_windows;
+
+  [[nodiscard]] const Version& on(bool windows) const { return windows ? on_windows : on_linux; }
+};
+
+struct Toolkit {
+  Version version;
+  Version ptx;
+  DriverPair driver;
+};
+
+/// The tables of data/, which are compiled into the tool.
+struct Facts {
+  std::vector<Architecture> architectures;
+  std::vector<CubinException> cubin_exceptions;
+  std::vector<Toolkit> toolkits;  ///< Oldest first
+  std::map<int, DriverPair> major_floors;
+  std::map<std::string, Version> feature_cuda;
+  std::map<int, Version> jetson_branch_cuda;
+  int highest_known_driver = 0;
+  std::vector<std::string> vendor_libraries;
+
+  [[nodiscard]] const Architecture* architecture(int sm) const;
+  [[nodiscard]] const Toolkit* toolkit(const Version& version) const;
+};
+
+/// Apart from the rest, since only a look-up by name pays for parsing it.
+struct ProductFacts {
+  std::vector<Product> products;
+  std::map<std::string, std::vector<std::string>> ambiguous;
+  std::string vendor_prefix_pattern;
+  std::string model_details_pattern;
+};
+
+const Facts& facts();
+const ProductFacts& product_facts();
+
+/// Whether a file name or soname is one of NVIDIA's libraries: libcublas.so.13, libcudnn_ops.so.9.
+bool is_vendor_library(std::string_view file_name);
+
+}  // namespace cuda_portable

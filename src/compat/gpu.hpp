@@ -1,0 +1,26 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "support/version.hpp"
+
+namespace cuda_portable {
+
+struct Gpu {
+  std::string name;  ///< As the user wrote it
+  int sm = 0;
+  std::string gpu_class;  ///< Empty for a bare compute capability
+  std::string host_cpu;
+  std::optional<Version> driver;
+
+  /// "T4 (7.5)", or "T4 (7.5) with driver 535"
+  [[nodiscard]] std::string describe() const;
+};
+
+/// `<gpu>[@<driver>]`. Throws InputError for an unknown or ambiguous name. Any well-formed compute capability passes.
+Gpu parse_gpu(std::string_view text);
+Version parse_driver(std::string_view text);
+
+}  // namespace cuda_portable

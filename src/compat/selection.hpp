@@ -1,0 +1,54 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+
+#include "compat/facts.hpp"
+#include "compat/gpu.hpp"
+#include "support/arch.hpp"
+
+namespace cuda_portable {
+
+enum class Verdict { cubin, jit, partial, fail, unknown };
+std::string_view name_of(Verdict verdict);
+inline bool loads(Verdict verdict) { return verdict == Verdict::cubin || verdict == Verdict::jit; }
+
+/// Models CUDA_FORCE_PTX_JIT and CUDA_DISABLE_PTX_JIT.
+enum class JitMode { automatic, force, off };
+
+/// Where a binary is to run.
+struct Machine {
+  int sm = 0;
+  std::optional<Version> driver;  ///< Comparable with desktop drivers; not judged if absent
+  JitMode jit = JitMode::automatic;
+  bool is_windows = false;
+  bool is_present = false;  ///< The driver is seen to drive this GPU
+
+  static Machine of(const Gpu& gpu, JitMode jit = JitMode::automatic);
+};
+
+struct Candidate {
+  ImageName name;
+  Version ptx_version;
+  bool is_zstd = false;
+  bool is_understood = true;
+};
+
+struct Choice {
+  Verdict verdict = Verdict::fail;
+  int error = 0;
+  std::optional<std::size_t> candidate;  ///< The one the driver picks, even if it then cannot load it
+  std::string reason;
+};
+
+/// Whether an image suits a GPU. LTO-IR never does.
+Answer runs_on(const ImageName& image, int sm, const std::optional<Version>& driver = std::nullopt);
+
+/// What the driver does with one container.
+Choice choose_image(std::span<const Candidate> candidates, const Machine& machine);
+
+/// What stops a program before any image is looked at: a `fail`, an `unknown`, or nothing.
+std::optional<Choice> find_driver_obstacle(const std::optional<Version>& toolkit, const Machine& machine);
+
+}  // namespace cuda_portable
