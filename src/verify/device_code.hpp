@@ -1,0 +1,59 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "binary/binary.hpp"
+#include "binary/kernels.hpp"
+
+namespace cuda_portable {
+
+using KernelNames = std::vector<std::string>;
+
+/// One device link: its result, and the relocatable containers that went in.
+struct LinkGroup {
+  const Container* linked = nullptr;
+  std::vector<const Container*> inputs;
+};
+
+/// A binary, and what has been learnt from its payloads so far. Each payload is unpacked only when a question needs it.
+class DeviceCode {
+ public:
+  explicit DeviceCode(Binary binary);
+  DeviceCode(const DeviceCode&) = delete;
+  DeviceCode& operator=(const DeviceCode&) = delete;
+
+  [[nodiscard]] const Binary& binary() const { return binary_; }
+  [[nodiscard]] const Object& object_of(const Container& container) const { return *objects_.at(&container); }
+
+  [[nodiscard]] const ImageSymbols& symbols(const Image& image) const;
+  /// Sorted; nothing where no image is readable.
+  [[nodiscard]] const std::optional<KernelNames>& kernel_names(const Container& container) const;
+  /// Reads the kernel names of all containers on several threads.
+  void prefetch_kernel_names() const;
+  /// True too where it cannot be known.
+  [[nodiscard]] bool has_kernels(const Container& container) const;
+  [[nodiscard]] bool has_kernels() const;
+  /// libcudadevrt, which device links pull in.
+  [[nodiscard]] bool is_device_runtime(const Container& container) const;
+  [[nodiscard]] bool is_vendor_library() const;
+
+  /// The newest toolkit that left its mark on the object.
+  [[nodiscard]] const std::optional<Version>& toolkit(const Object& object) const;
+  [[nodiscard]] const std::vector<LinkGroup>& link_groups() const;
+
+ private:
+  template <typename Read>
+  auto with_path_in_errors(const Read& read) const;
+
+  Binary binary_;
+  std::map<const Container*, const Object*> objects_;
+  mutable std::map<const Image*, ImageSymbols> symbols_;
+  mutable std::map<const Container*, std::optional<KernelNames>> kernel_names_;
+  mutable std::map<const Object*, std::optional<Version>> toolkits_;
+  mutable std::optional<std::vector<LinkGroup>> link_groups_;
+};
+
+}  // namespace cuda_portable

@@ -1,0 +1,51 @@
+#include "verify/finding.hpp"
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+#include "compat/errors.hpp"
+#include "support/text.hpp"
+
+namespace cuda_portable {
+
+void Finding::add_fix(const std::string& fix) {
+  if (std::find(fixes.begin(), fixes.end(), fix) == fixes.end()) fixes.push_back(fix);
+}
+
+bool has_errors(const std::vector<Finding>& findings) {
+  return std::any_of(findings.begin(), findings.end(),
+                     [](const Finding& finding) { return finding.severity == Severity::error; });
+}
+
+std::string describe_kernels(const std::optional<KernelNames>& kernels) {
+  constexpr std::size_t most_named = 3;
+  if (!kernels) return "its kernels cannot be read";
+  if (kernels->empty()) return "no kernels";
+  std::vector<std::string> names;
+  for (std::size_t i = 0; i < std::min(kernels->size(), most_named); ++i) {
+    names.push_back(fmt::format("{:.160}", short_kernel_name((*kernels)[i])));
+  }
+  return fmt::format("{}{} {}", count_of(kernels->size(), "kernel"), kernels->size() > most_named ? ", such as" : ":",
+                     fmt::join(names, ", "));
+}
+
+std::string describe_outcome(const DeviceCode& code, const Outcome& outcome, const std::string& label) {
+  const auto kernels =
+      describe_kernels(outcome.lost_kernels.empty() ? code.kernel_names(*outcome.container) : outcome.lost_kernels);
+  const auto images = outcome.container->image_list();
+  if (outcome.reason.empty()) return fmt::format("{} holds only {} ({}).", label, images, kernels);
+  return fmt::format("{} holds {} ({}): {}.", label, images, kernels, outcome.reason);
+}
+
+std::optional<std::string> driver_remedy(int error) {
+  switch (error) {
+    case insufficient_driver: return "build with a toolkit of the driver's CUDA major version, or update the driver";
+    case no_device: return "use a driver that supports this GPU";
+    case invalid_image: return "build without --compress-mode=size or balance, or update the driver";
+    case unsupported_ptx_version: return "add a cubin for this GPU, build with an older toolkit, or update the driver";
+    default: return std::nullopt;
+  }
+}
+
+}  // namespace cuda_portable

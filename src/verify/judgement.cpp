@@ -1,0 +1,94 @@
+#include "verify/judgement.hpp"
+
+#include <algorithm>
+
+#include "compat/errors.hpp"
+
+namespace cuda_portable {
+namespace {
+
+std::vector<Outcome> judge_every_container(const DeviceCode& code, const Machine& machine, const ImageFilter& visible) {
+  std::vector<Outcome> outcomes;
+  std::set<const Container*> grouped;
+  for (const auto& group : code.link_groups()) {
+    grouped.insert(group.linked);
+    grouped.insert(group.inputs.begin(), group.inputs.end());
+    for (auto& outcome : judge_link_group(code, group, machine, visible)) {
+      if (!code.is_device_runtime(*outcome.container)) outcomes.push_back(std::move(outcome));
+    }
+  }
+  for (const auto* container : code.binary().containers()) {
+    if (grouped.contains(container)) continue;
+    auto outcome = judge_container(*container, machine, visible);
+    if (container->role == ContainerRole::relocatable && outcome.error == no_binary_for_gpu) {
+      outcome.error = symbol_not_found;
+    }
+    outcomes.push_back(std::move(outcome));
+  }
+  return outcomes;
+}
+
+void apply_driver_obstacles(const DeviceCode& code, const Machine& machine, std::vector<Outcome>& outcomes) {
+  if (!machine.driver) return;
+  for (auto& outcome : outcomes) {
+    const auto obstacle = find_driver_obstacle(code.toolkit(code.object_of(*outcome.container)), machine);
+    if (!obstacle || (obstacle->verdict == Verdict::unknown && outcome.verdict == Verdict::fail)) continue;
+    outcome = {outcome.container, obstacle->verdict, obstacle->error, nullptr, obstacle->reason, {}};
+  }
+}
+
+/// Looking for kernels means unpacking. Once one container with kernels runs an image, others that run it tell no more.
+void drop_containers_without_kernels(const DeviceCode& code, std::vector<Outcome>& outcomes) {
+  std::set<std::pair<Verdict, ImageName>> confirmed;
+  std::erase_if(outcomes, [&](const Outcome& outcome) {
+    if (!loads(outcome.verdict)) return !code.has_kernels(*outcome.container);
+    const std::pair key(outcome.verdict, outcome.image->name);
+    if (!confirmed.contains(key) && !code.has_kernels(*outcome.container)) return true;
+    confirmed.insert(key);
+    return false;
+  });
+}
+
+/// NVIDIA's libraries keep code for single GPUs in containers of its own and choose among them at run time.
+std::size_t drop_vendor_code_for_other_gpus(std::vector<Outcome>& outcomes) {
+  const auto serves_several_generations = [](const Outcome& outcome) {
+    const auto& images = outcome.container->images;
+    return loads(outcome.verdict) && std::any_of(images.begin(), images.end(), [&](const Image& image) {
+             return image.name.sm / 10 != images.front().name.sm / 10;
+           });
+  };
+  if (std::none_of(outcomes.begin(), outcomes.end(), serves_several_generations)) return 0;
+  return std::erase_if(outcomes, [](const Outcome& outcome) { return outcome.error == no_binary_for_gpu; });
+}
+
+void sum_up(Judgement& judgement) {
+  std::set<Verdict> seen;
+  for (const auto& outcome : judgement.outcomes) {
+    seen.insert(outcome.verdict);
+    if (loads(outcome.verdict)) judgement.images.insert(outcome.image->name);
+    if (judgement.error == no_error) judgement.error = outcome.error;
+  }
+  if (seen.contains(Verdict::fail)) {
+    judgement.verdict = seen.size() == 1 ? Verdict::fail : Verdict::partial;
+  } else if (seen.empty() || seen.contains(Verdict::unknown)) {
+    judgement.verdict = Verdict::unknown;
+  } else {
+    judgement.verdict = seen.contains(Verdict::jit) ? Verdict::jit : Verdict::cubin;
+  }
+}
+
+}  // namespace
+
+Judgement judge(const DeviceCode& code, const Machine& machine, const ImageFilter& visible) {
+  Judgement judgement;
+  judgement.outcomes = judge_every_container(code, machine, visible);
+  if (code.is_vendor_library() && machine.jit != JitMode::force) {
+    judgement.containers_for_other_gpus = drop_vendor_code_for_other_gpus(judgement.outcomes);
+  }
+  apply_driver_obstacles(code, machine, judgement.outcomes);
+  drop_containers_without_kernels(code, judgement.outcomes);
+  sum_up(judgement);
+  return judgement;
+}
+
+}  // namespace cuda_portable

@@ -1,0 +1,71 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "compat/gpu.hpp"
+#include "support/arch.hpp"
+
+namespace cuda_portable {
+
+/// Whose code a container is, which decides what is asked of it.
+enum class Owner {
+  target,    ///< The target's own sources: exactly the planned images
+  scoped,    ///< Built for named architectures only; host code chooses when to use it
+  library,   ///< Another target of the project: must serve the GPUs and carry PTX
+  imported,  ///< Somebody else's: must serve the GPUs
+  vendor,    ///< NVIDIA's: not judged
+};
+
+struct PlannedGpu {
+  Gpu gpu;
+  ImageName image;
+};
+
+/// Objects or a library that device code in the binary may have come from.
+struct PlanPart {
+  std::string name;
+  Owner owner = Owner::target;
+  bool is_shared = false;  ///< A file of its own, loaded beside the binary
+  std::vector<std::string> files;
+  std::set<ImageName> images;         ///< What a scoped part was planned to hold
+  std::set<ImageName> scoped_images;  ///< What the scoped sources of a library hold
+};
+
+struct RecordedOrigin {
+  std::size_t part = 0;
+  std::string label;
+};
+
+/// What CMake decided for one target. docs/formats.md describes the file.
+struct Plan {
+  std::string target;
+  std::string binary;
+  std::vector<PlannedGpu> gpus;
+  std::set<ImageName> images;
+  std::set<ImageName> tolerated_images;
+  std::vector<PlanPart> parts;
+  /// By container digest. Installed tests have these in place of the objects.
+  std::optional<std::map<std::string, RecordedOrigin>> origins;
+  std::vector<std::string> ignore;
+  std::optional<std::uint64_t> max_size;
+  bool links_vendor_code = false;
+  bool may_lack_kernels = false;
+  bool require_jit = false;
+  bool warn_only = false;
+  bool hollow_is_error = false;
+  std::string ptxas;
+
+  [[nodiscard]] std::vector<Gpu> declared_gpus() const;
+  [[nodiscard]] bool promises_cubin(int sm) const;
+};
+
+/// Relative paths in the file count from its folder.
+Plan read_plan(const std::string& path);
+/// The plan's text with origins recorded and paths cut to file names, to be installed beside the binaries.
+std::string freeze_plan(const std::string& path, const std::map<std::string, RecordedOrigin>& origins);
+
+}  // namespace cuda_portable
