@@ -1,0 +1,31 @@
+cmake_minimum_required(VERSION 3.25...4.4)
+project(
+  CudaPortable
+  VERSION 0.1.0
+  DESCRIPTION "Holds CUDA builds to the GPUs and drivers they are meant for"
+  LANGUAGES NONE
+)
+
+if(NOT PROJECT_IS_TOP_LEVEL)
+  include(cmake/build/Embedded.cmake)
+  return()
+endif()
+
+option(CUDA_PORTABLE_BUILD_TOOL "Build cuda-portable, which cuda_verify_fatbin needs" ON)
+option(CUDA_PORTABLE_BUILD_TESTS "Build CudaPortable's own tests" OFF)
+
+if(CUDA_PORTABLE_BUILD_TOOL)
+  enable_language(CXX)
+  if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+    set_property(CACHE CMAKE_BUILD_TYPE PROPERTY VALUE Release)
+  endif()
+  # Where scripts/bootstrap puts what the system lacks.
+  list(APPEND CMAKE_SYSTEM_PREFIX_PATH "${PROJECT_SOURCE_DIR}/.deps/libraries")
+  add_subdirectory(src)
+endif()
+include(cmake/build/Install.cmake)
+
+if(CUDA_PORTABLE_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

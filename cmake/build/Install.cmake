@@ -1,0 +1,26 @@
+include(CMakePackageConfigHelpers)
+
+# Under share/, so that a cross build finds the same package: the tool runs on the build host.
+set(package_dir share/cmake/CudaPortable)
+if(CUDA_PORTABLE_BUILD_TOOL)
+  install(TARGETS cli RUNTIME DESTINATION bin)
+endif()
+write_basic_package_version_file(CudaPortableConfigVersion.cmake COMPATIBILITY AnyNewerVersion ARCH_INDEPENDENT)
+configure_file(cmake/build/CudaPortableConfig.cmake.in CudaPortableConfig.cmake @ONLY)
+install(
+  FILES "${PROJECT_BINARY_DIR}/CudaPortableConfig.cmake" "${PROJECT_BINARY_DIR}/CudaPortableConfigVersion.cmake"
+  DESTINATION ${package_dir}
+)
+install(DIRECTORY cmake/Modules/ DESTINATION ${package_dir})
+install(DIRECTORY data DESTINATION ${package_dir})
+install(FILES LICENSE DESTINATION share/doc/cuda-portable)
+
+set(CPACK_PACKAGE_NAME cuda-portable)
+set(CPACK_PACKAGE_CONTACT "The CudaPortable maintainers")
+set(CPACK_GENERATOR TGZ)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ${CUDA_PORTABLE_BUILD_TOOL})
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "cmake (>= 3.25)")
+set(CPACK_RESOURCE_FILE_LICENSE "${PROJECT_SOURCE_DIR}/LICENSE")
+set(CPACK_VERBATIM_VARIABLES ON)
+include(CPack)

@@ -1,0 +1,93 @@
+foreach(package IN ITEMS fmt nlohmann_json CLI11)
+  find_package(${package} CONFIG QUIET GLOBAL)
+  if(NOT ${package}_FOUND)
+    list(APPEND missing ${package})
+  endif()
+endforeach()
+# Many distributions ship these two without CMake packages.
+foreach(library IN ITEMS zstd lz4)
+  find_path(${library}_INCLUDE_DIR ${library}.h)
+  find_library(${library}_LIBRARY ${library})
+  if(NOT ${library}_INCLUDE_DIR OR NOT ${library}_LIBRARY)
+    list(APPEND missing ${library})
+  endif()
+endforeach()
+if(missing)
+  list(JOIN missing ", " missing)
+  message(
+    FATAL_ERROR
+    "The cuda-portable tool needs the development files of: ${missing}. Run scripts/bootstrap, or configure with "
+    "-DCUDA_PORTABLE_BUILD_TOOL=OFF for the CMake functions that need no tool."
+  )
+endif()
+find_package(Threads REQUIRED)
+
+add_library(cuda_portable_warnings INTERFACE)
+target_compile_options(
+  cuda_portable_warnings
+  INTERFACE -Wall -Wextra -Wpedantic -Wshadow -Wconversion
+)
+
+add_library(audit_module MODULE device/audit_module.cpp)
+target_compile_features(audit_module PRIVATE cxx_std_20)
+# It is loaded into other people's programs, so it must bring no sanitizer and no C++ runtime along.
+target_compile_options(audit_module PRIVATE -fno-sanitize=all -fno-exceptions -O2 -g0)
+target_link_options(audit_module PRIVATE -fno-sanitize=all -s LINKER:--as-needed)
+target_link_libraries(audit_module PRIVATE cuda_portable_warnings)
+
+function(_cuda_portable_embed name file dependency)
+  set(header "${CMAKE_CURRENT_BINARY_DIR}/embedded/${name}.hpp")
+  set(script "${PROJECT_SOURCE_DIR}/cmake/build/EmbedFile.cmake")
+  add_custom_command(
+    OUTPUT "${header}"
+    COMMAND "${CMAKE_COMMAND}" "-DNAME=${name}" "-DINPUT=${file}" "-DOUTPUT=${header}" -P "${script}"
+    DEPENDS "${dependency}" "${script}"
+    VERBATIM
+  )
+  target_sources(cuda_portable_core PRIVATE "${header}")
+endfunction()
+
+add_library(cuda_portable_core STATIC)
+foreach(
+  component
+  IN
+  ITEMS support binary compat verify device gpu_tests report cli
+)
+  file(GLOB sources CONFIGURE_DEPENDS "${component}/*.cpp")
+  list(FILTER sources EXCLUDE REGEX "/(main|audit_module)[.]cpp$")
+  target_sources(cuda_portable_core PRIVATE ${sources})
+  set_source_files_properties(${sources} PROPERTIES UNITY_GROUP ${component})
+endforeach()
+foreach(
+  table
+  IN
+  ITEMS architectures drivers gpus libraries toolkits
+)
+  _cuda_portable_embed(${table}_json "${PROJECT_SOURCE_DIR}/data/${table}.json" "${PROJECT_SOURCE_DIR}/data/${table}.json")
+endforeach()
+_cuda_portable_embed(audit_module "$<TARGET_FILE:audit_module>" audit_module)
+# Headers dominate the compile time, and users of add_subdirectory wait for it.
+set_target_properties(cuda_portable_core PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+target_compile_features(cuda_portable_core PUBLIC cxx_std_20)
+target_include_directories(cuda_portable_core PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
+target_include_directories(
+  cuda_portable_core
+  SYSTEM
+  PRIVATE "${CMAKE_CURRENT_BINARY_DIR}" "${zstd_INCLUDE_DIR}" "${lz4_INCLUDE_DIR}"
+)
+target_link_libraries(
+  cuda_portable_core
+  PUBLIC fmt::fmt-header-only cuda_portable_warnings
+  PRIVATE nlohmann_json::nlohmann_json "${zstd_LIBRARY}" "${lz4_LIBRARY}" Threads::Threads ${CMAKE_DL_LIBS}
+)
+
+add_executable(cli cli/main.cpp)
+target_compile_definitions(cli PRIVATE CUDA_PORTABLE_VERSION="${PROJECT_VERSION}")
+target_link_libraries(cli PRIVATE cuda_portable_core CLI11::CLI11)
+set_target_properties(
+  cli
+  PROPERTIES
+    OUTPUT_NAME cuda-portable
+    RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin"
+    INSTALL_RPATH_USE_LINK_PATH ON
+)

@@ -1,0 +1,142 @@
+// The only file that includes CLI11, which is slow to compile.
+#include <CLI/CLI.hpp>
+
+#include "cli/commands.hpp"
+#include "device/environment.hpp"
+#include "support/error.hpp"
+#include "support/text.hpp"
+
+namespace cuda_portable {
+namespace {
+
+class CommandLine {
+ public:
+  CommandLine() {
+    app_.set_version_flag("--version", "cuda-portable " CUDA_PORTABLE_VERSION);
+    app_.footer("Exit codes: 0 fine; 1 a finding; 2 bad usage or unreadable input; 77 cannot be tested here.");
+    app_.require_subcommand(0, 1);
+    add_inspect();
+    add_check();
+    add_gpu_tests();
+    add_build_helpers();
+  }
+
+  int run(int argc, char** argv) {
+    try {
+      app_.parse(take_program(argc, argv), argv);
+      if (app_.get_subcommands().empty()) {
+        fmt::print(stderr, "{}", app_.help());
+        return exit_bad_input;
+      }
+      return actions_.at(app_.get_subcommands().front())();
+    } catch (const CLI::ParseError& error) {
+      return app_.exit(error) == 0 ? exit_fine : exit_bad_input;
+    } catch (const CannotTest& skip) {
+      const bool is_required = dynamic_cast<const NoGpu*>(&skip) != nullptr &&
+                               (require_gpu_ || environment_flag("CUDA_PORTABLE_REQUIRE_GPU"));
+      fmt::print("{}: {}\n", is_required ? "error: CUDA_PORTABLE_REQUIRE_GPU is set" : "skipped",
+                 printable(skip.what()));
+      return is_required ? exit_finding : exit_cannot_test;
+    }
+  }
+
+ private:
+  /// Takes what follows `run ... --` off the command line, and returns the count of what is left.
+  int take_program(int argc, char** argv) {
+    if (argc < 2 || std::string_view(argv[1]) != "run") return argc;
+    char** separator = std::find(argv, argv + argc, std::string_view("--"));
+    if (separator != argv + argc) test_.command.assign(separator + 1, argv + argc);
+    return static_cast<int>(separator - argv);
+  }
+
+  CLI::App* add_command(const std::string& name, const std::string& job, std::function<int()> action) {
+    auto* command = app_.add_subcommand(name, job);
+    actions_[command] = std::move(action);
+    return command;
+  }
+
+  void add_inspect() {
+    auto* command =
+        add_command("inspect", "Show the device code in binaries", [this] { return inspect_command(inspect_); });
+    command->add_option("PATH", inspect_.paths, "Executables, libraries, objects, archives or fatbins")->required();
+    command->add_flag("--kernels", inspect_.kernels, "Unpack the images and list the kernels");
+    command->add_flag("--json", inspect_.json, "Write JSON");
+  }
+
+  void add_check() {
+    auto* command = add_command("check", "Say what the driver would do with binaries", [this] {
+      check_.policy.jit = jit_ == "force" ? JitMode::force : jit_ == "off" ? JitMode::off : JitMode::automatic;
+      return check_command(check_);
+    });
+    command->add_option("PATH", check_.paths, "Executables, libraries, objects, archives or fatbins")->required();
+    command->add_option("--gpu", check_.gpus, "<gpu>[@<driver>]; repeat it or give a comma list")
+        ->required()
+        ->allow_extra_args(false);
+    command->add_option("--driver", check_.driver, "The oldest driver, for GPUs that name none");
+    command->add_option("--jit", jit_, "Model CUDA_FORCE_PTX_JIT or CUDA_DISABLE_PTX_JIT")
+        ->check(CLI::IsMember({"auto", "force", "off"}));
+    command->add_flag("--require-ptx", check_.policy.require_ptx, "Every container with kernels must carry plain PTX");
+    command->add_flag("--require-cubin", check_.policy.require_cubin, "A GPU that would JIT is a finding");
+    command->add_flag("--allow-partial", check_.policy.allow_partial,
+                      "Accept a file of which only some containers load");
+    command->add_flag("--hollow", check_.policy.find_hollow, "Warn of kernels that are empty only on some GPUs");
+    command->add_flag("--json", check_.json, "Write JSON");
+  }
+
+  void add_gpu_tests() {
+    auto* load =
+        add_command("load", "Load every kernel on this machine's GPUs", [this] { return load_command(test_); });
+    auto* run =
+        add_command("run", "Run a program on this machine's GPU and judge it", [this] { return run_command(test_); });
+    auto* ptxas = add_command("ptxas", "Assemble the PTX for the GPUs that would JIT it",
+                              [this] { return ptxas_command(test_); });
+    for (auto* command : {load, run, ptxas}) {
+      auto* code = command == run ? run->add_option("--code", test_.paths, "A library of yours that the program loads")
+                                        ->allow_extra_args(false)
+                                  : command->add_option("PATH", test_.paths, "The binary");
+      command->add_option("--plan", test_.plan, "The plan that cuda_verify_fatbin wrote")->excludes(code);
+      if (command == ptxas) continue;
+      command->add_flag("--jit", test_.jit, "Use PTX in place of cubins");
+      command->add_flag("--require-gpu", require_gpu_, "Fail, not skip, without a usable GPU");
+    }
+    run->add_option("--as", test_.as, "Run the PTX that this compute capability would get")->excludes("--jit");
+    run->add_option("--timeout", test_.timeout_seconds, "Seconds after which the program is killed")
+        ->check(CLI::PositiveNumber);
+    // CLI11 would split an argument such as "[a,b]", so the command never passes through it.
+    run->footer("The program and its arguments follow `--`.");
+    ptxas->add_option("--ptxas", test_.ptxas, "The assembler to use");
+  }
+
+  void add_build_helpers() {
+    auto* verify =
+        add_command("verify", "Check a built target against its plan", [this] { return verify_command(verify_); });
+    verify->add_option("--plan", verify_.plan, "The plan that cuda_verify_fatbin wrote")->required();
+    verify->add_flag("--after-build", verify_.after_build, "Be silent on success, and honour WARN_ONLY");
+    verify->add_option("--plan-id", "Ignored; a new one makes the build run the check again");
+    verify->add_option("--freeze", verify_.freeze_to, "Instead, write a plan that needs no build tree");
+    add_command("resources", "Print a CTest resource file for the visible GPUs", resources_command);
+  }
+
+  CLI::App app_{"Tells whether a CUDA binary runs on a GPU and a driver.", "cuda-portable"};
+  std::map<const CLI::App*, std::function<int()>> actions_;
+  InspectOptions inspect_;
+  CheckOptions check_;
+  VerifyOptions verify_;
+  TestOptions test_;
+  std::string jit_ = "auto";
+  bool require_gpu_ = false;
+};
+
+}  // namespace
+}  // namespace cuda_portable
+
+int main(int argc, char** argv) {
+  try {
+    const int code = cuda_portable::CommandLine().run(argc, argv);
+    if (std::fflush(stdout) != 0) throw cuda_portable::InputError("cannot write to standard output");
+    return code;
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "error: %s\n", cuda_portable::printable(error.what()).c_str());
+    return cuda_portable::exit_bad_input;
+  }
+}

@@ -1,0 +1,44 @@
+#include "cli/commands.hpp"
+#include "device/driver.hpp"
+#include "gpu_tests/load_test.hpp"
+#include "gpu_tests/ptxas_test.hpp"
+#include "gpu_tests/run_test.hpp"
+#include "support/error.hpp"
+
+namespace cuda_portable {
+
+int load_command(const TestOptions& options) { return print_findings(test_load(open_subject(options), options.jit)); }
+
+int ptxas_command(const TestOptions& options) {
+  return print_findings(test_ptxas(open_subject(options), options.ptxas));
+}
+
+int run_command(const TestOptions& options) {
+  if (options.command.empty()) throw InputError("name the program after --: cuda-portable run [--jit] -- COMMAND...");
+  const RunRequest request{options.command, options.jit, options.as ? parse_capability(*options.as) : std::nullopt,
+                           options.timeout_seconds};
+  if (options.as && !request.as_sm)
+    throw InputError("--as takes a compute capability such as 80, not '{}'", *options.as);
+  // The program may follow an emulator or a wrapper.
+  std::optional<std::string> program;
+  for (const auto& word : options.command) {
+    const auto path = program ? std::nullopt : find_elf_program(word);
+    if (path && !read_binary(*path).containers().empty()) program = path;
+  }
+  if (options.plan.empty()) {
+    auto paths = options.paths;
+    if (program) paths.push_back(*program);
+    return print_findings(test_run(Subject(paths), request));
+  }
+  auto plan = read_plan(options.plan);
+  // A static library's code runs from inside the program.
+  if (program && read_binary(plan.binary).format == "archive") plan.binary = *program;
+  return print_findings(test_run(Subject(std::move(plan)), request));
+}
+
+int resources_command() {
+  fmt::print("{}", ctest_resources_as_json(Driver::open().devices().size()));
+  return exit_fine;
+}
+
+}  // namespace cuda_portable

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "verify/finding.hpp"
+#include "verify/subject.hpp"
+
+namespace cuda_portable {
+
+struct RunRequest {
+  std::vector<std::string> command;
+  bool jit = false;
+  std::optional<int> as_sm;  ///< Rehearse the PTX that this compute capability would get
+  std::optional<double> timeout_seconds;
+};
+
+/// Runs a program that uses the subject's code, passing its output on, and judges the run.
+std::vector<Finding> test_run(const Subject& subject, const RunRequest& request);
+
+/// The program's path, if it is an ELF file.
+std::optional<std::string> find_elf_program(const std::string& name);
+
+}  // namespace cuda_portable

@@ -1,0 +1,95 @@
+#include "report/json_report.hpp"
+
+#include <array>
+#include <nlohmann/json.hpp>
+
+#include "support/text.hpp"
+
+namespace cuda_portable {
+namespace {
+
+using nlohmann::json;
+
+constexpr int report_schema = 1;
+
+json json_of(const std::optional<Version>& version) { return version ? json(version->text()) : json(nullptr); }
+
+json json_of(const Finding& finding) {
+  constexpr std::array severities{"note", "warning", "error"};
+  return {{"severity", severities.at(static_cast<std::size_t>(finding.severity))},
+          {"message", finding.headline},
+          {"details", finding.details},
+          {"fixes", finding.fixes}};
+}
+
+json json_of(const GpuResult& result) {
+  auto images = json::array();
+  for (const auto& image : result.images) images.push_back(image.text());
+  return {{"gpu", result.gpu.name},
+          {"compute_capability", dotted_capability(result.gpu.sm)},
+          {"driver", json_of(result.gpu.driver)},
+          {"verdict", name_of(result.verdict)},
+          {"error", result.error},
+          {"images", images}};
+}
+
+json json_of(const Inventory& inventory) {
+  json file{{"path", inventory.path},      {"format", inventory.format},
+            {"host_cpus", inventory.cpus}, {"containers", inventory.containers},
+            {"bytes", inventory.bytes},    {"toolkit", json_of(inventory.toolkit)},
+            {"images", json::object()},    {"image_details", json::object()}};
+  // "unknown" is a floor that we cannot tell; null is a floor that does not apply.
+  const auto floor = [](bool applies, const std::optional<Version>& version) {
+    return applies && !version ? json("unknown") : json_of(version);
+  };
+  file["driver_floor"] = {{"cubin", floor(!inventory.images.empty(), inventory.cubin_floor)},
+                          {"jit", floor(inventory.has_ptx, inventory.jit_floor)}};
+  for (const auto& [name, totals] : inventory.images) {
+    file["images"][name.text()] = totals.count;
+    auto& details = file["image_details"][name.text()];
+    details = {{"stored_bytes", totals.stored_bytes}, {"unpacked_bytes", totals.unpacked_bytes}};
+    for (const auto method : totals.compression) details["compression"].push_back(name_of(method));
+  }
+  if (inventory.kernels) {
+    auto& kernels = file["kernels"] = json::array();
+    for (const auto& symbol : *inventory.kernels) kernels.push_back({{"symbol", symbol}, {"name", demangle(symbol)}});
+  }
+  return file;
+}
+
+std::string finish_report(json report, const std::vector<UnreadableFile>& unreadable) {
+  report["schema"] = report_schema;
+  report["unreadable"] = json::array();
+  for (const auto& [path, cause] : unreadable) report["unreadable"].push_back({{"path", path}, {"cause", cause}});
+  return report.dump(2, ' ', true, json::error_handler_t::replace) + "\n";
+}
+
+}  // namespace
+
+std::string check_as_json(const std::vector<FileResult>& results, const std::vector<UnreadableFile>& unreadable) {
+  json report{{"ok", unreadable.empty()}, {"files", json::array()}};
+  for (const auto& result : results) {
+    json file{{"path", result.path}, {"gpus", json::array()}, {"findings", json::array()}};
+    for (const auto& gpu : result.gpus) file["gpus"].push_back(json_of(gpu));
+    for (const auto& finding : result.findings) file["findings"].push_back(json_of(finding));
+    if (has_errors(result.findings)) report["ok"] = false;
+    report["files"].push_back(std::move(file));
+  }
+  return finish_report(std::move(report), unreadable);
+}
+
+std::string inventories_as_json(const std::vector<Inventory>& inventories,
+                                const std::vector<UnreadableFile>& unreadable) {
+  json report{{"files", json::array()}};
+  for (const auto& inventory : inventories) report["files"].push_back(json_of(inventory));
+  return finish_report(std::move(report), unreadable);
+}
+
+std::string ctest_resources_as_json(std::size_t gpus) {
+  json machine{{"gpus", json::array()}};
+  for (std::size_t index = 0; index < gpus; ++index)
+    machine["gpus"].push_back({{"id", std::to_string(index)}, {"slots", 1}});
+  return json{{"version", {{"major", 1}, {"minor", 0}}}, {"local", json::array({machine})}}.dump(2) + "\n";
+}
+
+}  // namespace cuda_portable

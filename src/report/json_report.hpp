@@ -1,0 +1,22 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "verify/check.hpp"
+#include "verify/inventory.hpp"
+
+namespace cuda_portable {
+
+struct UnreadableFile {
+  std::string path;
+  std::string cause;
+};
+
+std::string check_as_json(const std::vector<FileResult>& results, const std::vector<UnreadableFile>& unreadable);
+std::string inventories_as_json(const std::vector<Inventory>& inventories,
+                                const std::vector<UnreadableFile>& unreadable);
+/// CTest's resource specification for this many GPUs, one test at a time on each.
+std::string ctest_resources_as_json(std::size_t gpus);
+
+}  // namespace cuda_portable

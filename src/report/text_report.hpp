@@ -1,0 +1,17 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "verify/check.hpp"
+#include "verify/inventory.hpp"
+
+namespace cuda_portable {
+
+// Names read from a binary are escaped, so the results are safe for a terminal.
+
+std::string findings_as_text(const std::vector<Finding>& findings);
+std::string check_as_text(const FileResult& result);
+std::string inventory_as_text(const Inventory& inventory);
+
+}  // namespace cuda_portable
