@@ -1,0 +1,31 @@
+# Applies CudaPortable to every CUDA target of a project that knows nothing of it:
+#
+#   cmake -DCMAKE_PROJECT_TOP_LEVEL_INCLUDES=<this file> -DCUDA_PORTABLE_GPUS="A100;H100" ...
+#
+# With -DCUDA_PORTABLE_AUDIT=ON it changes nothing and only reports. The manual is docs/adopting.md.
+include_guard(GLOBAL)
+cmake_policy(PUSH)
+cmake_policy(VERSION 3.25...4.4)
+
+if(EXISTS "${CMAKE_CURRENT_LIST_DIR}/CudaPortableConfig.cmake")
+  include("${CMAKE_CURRENT_LIST_DIR}/CudaPortableConfig.cmake")
+else()
+  include("${CMAKE_CURRENT_LIST_DIR}/CudaPortable.cmake")
+  if(CUDA_PORTABLE_CLI)
+    _cuda_portable_import_tool("")
+  endif()
+endif()
+include("${CMAKE_CURRENT_LIST_DIR}/detail/adopt.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/detail/audit.cmake")
+
+# Now, before the project can overwrite what the builder gave.
+_cuda_portable_find_builder_architectures()
+if(NOT CUDA_PORTABLE_AUDIT)
+  enable_testing()
+  cuda_remove_architecture_flags()
+  # CMake would report a hard-coded list that the toolkit rejects as a broken compiler.
+  if(NOT CMAKE_USER_MAKE_RULES_OVERRIDE_CUDA)
+    set(CMAKE_USER_MAKE_RULES_OVERRIDE_CUDA "${CMAKE_CURRENT_LIST_DIR}/detail/adopt_try_compile.cmake")
+  endif()
+endif()
+cmake_policy(POP)

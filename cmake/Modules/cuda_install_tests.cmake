@@ -1,0 +1,112 @@
+# cuda_install_tests(<target>... DESTINATION <dir> [COMPONENT <name>])
+#
+# Installs the tests of cuda_verify_fatbin with all that they run, for `ctest --test-dir <dir>` on a machine that has
+# no build tree. The manual is docs/cmake.md.
+function(cuda_install_tests)
+  cmake_parse_arguments(PARSE_ARGV 0 arg "" "DESTINATION;COMPONENT" "")
+  _cuda_portable_take_targets(cuda_install_tests "DESTINATION, COMPONENT")
+  if(NOT DEFINED arg_DESTINATION)
+    _cuda_portable_report(FATAL_ERROR "cuda_install_tests needs a DESTINATION.")
+  endif()
+  string(MD5 id "${arg_DESTINATION}")
+  set_property(GLOBAL APPEND PROPERTY _cuda_portable_bundles ${id})
+  set_property(GLOBAL APPEND PROPERTY _cuda_portable_bundle_${id}_targets ${targets})
+  set_property(GLOBAL PROPERTY _cuda_portable_bundle_${id}_destination "${arg_DESTINATION}")
+  if(DEFINED arg_COMPONENT)
+    set_property(GLOBAL PROPERTY _cuda_portable_bundle_${id}_component COMPONENT "${arg_COMPONENT}")
+  endif()
+  foreach(target IN LISTS targets)
+    _cuda_portable_enlist(${target})
+  endforeach()
+endfunction()
+
+# The files of these targets, and of the shared libraries that they load and that the node cannot be expected to have.
+function(_cuda_portable_bundle_files out roots)
+  set(files "")
+  foreach(root IN LISTS roots)
+    _cuda_portable_dependencies(libraries ${root} link)
+    foreach(item IN LISTS root libraries)
+      foreach(property IN ITEMS TYPE IMPORTED NO_SONAME CUDA_PORTABLE_METADATA)
+        _cuda_portable_target_property(${property} "${item}" ${property})
+      endforeach()
+      if(item STREQUAL root OR (TYPE STREQUAL "SHARED_LIBRARY" AND (NOT IMPORTED OR CUDA_PORTABLE_METADATA)))
+        list(APPEND files "$<TARGET_FILE:${item}>")
+        if(TYPE STREQUAL "SHARED_LIBRARY" AND NOT NO_SONAME)
+          list(APPEND files "$<TARGET_SONAME_FILE:${item}>")
+        endif()
+      endif()
+    endforeach()
+  endforeach()
+  set(${out} "${files}" PARENT_SCOPE)
+endfunction()
+
+# Installs one target's frozen plan. Sets `out_code` to its tests and `out_roots` to the targets that they name.
+function(
+  _cuda_portable_bundle_target
+  out_code
+  out_roots
+  target
+  folder
+  destination
+  component
+)
+  get_property(kinds TARGET ${target} PROPERTY _CUDA_PORTABLE_TESTS)
+  if(NOT kinds)
+    _cuda_portable_report(FATAL_ERROR "cuda_install_tests: ${target} has no tests. Fix: add cuda_verify_fatbin(${target}).")
+  endif()
+  get_property(tool GLOBAL PROPERTY _cuda_portable_tool)
+  get_property(plan_file TARGET ${target} PROPERTY _CUDA_PORTABLE_PLAN_FILE)
+  set(freeze "")
+  foreach(
+    word
+    IN
+    ITEMS "${tool}" verify --plan "${plan_file}" --freeze "${folder}/${target}.plan.json"
+  )
+    _cuda_portable_append_argument(freeze "${word}")
+  endforeach()
+  install(CODE "execute_process(COMMAND ${freeze} COMMAND_ERROR_IS_FATAL ANY)" ${component})
+  install(FILES "${folder}/${target}.plan.json" DESTINATION "${destination}" ${component})
+
+  get_property(program TARGET ${target} PROPERTY _CUDA_PORTABLE_PROGRAM)
+  string(REGEX MATCHALL "TARGET_FILE:[^<>]+" named "${program}")
+  list(TRANSFORM named REPLACE "^TARGET_FILE:" "")
+  set(roots ${target})
+  foreach(name IN LISTS named)
+    if(TARGET "${name}")
+      list(APPEND roots "${name}")
+    endif()
+  endforeach()
+  string(REPLACE "$<TARGET_FILE:" "./$<TARGET_FILE_NAME:" program "${program}")
+  _cuda_portable_test_code(code ${target} "${kinds}" [["${tool}"]] [[${launcher}]] ${target}.plan.json "${program}" TRUE)
+  set(${out_code} "${code}" PARENT_SCOPE)
+  set(${out_roots} "${roots}" PARENT_SCOPE)
+endfunction()
+
+function(_cuda_portable_finish_installed_tests)
+  get_property(ids GLOBAL PROPERTY _cuda_portable_bundles)
+  get_property(tool GLOBAL PROPERTY _cuda_portable_tool)
+  list(REMOVE_DUPLICATES ids)
+  foreach(id IN LISTS ids)
+    foreach(part IN ITEMS targets destination component)
+      get_property(${part} GLOBAL PROPERTY _cuda_portable_bundle_${id}_${part})
+    endforeach()
+    list(REMOVE_DUPLICATES targets)
+    set(folder "${CMAKE_BINARY_DIR}/CudaPortable/${id}$<CONFIG>")
+    file(READ "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/detail/share_gpus.cmake" text)
+    file(READ "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/detail/installed_tests.cmake" preamble)
+    string(APPEND text "${preamble}")
+    set(all_roots "")
+    foreach(target IN LISTS targets)
+      _cuda_portable_bundle_target(code roots ${target} "${folder}" "${destination}" "${component}")
+      string(APPEND text "${code}")
+      list(APPEND all_roots ${roots})
+    endforeach()
+    _cuda_portable_bundle_files(files "${all_roots}")
+    list(REMOVE_DUPLICATES files)
+    file(GENERATE OUTPUT "${folder}/CTestTestfile.cmake" CONTENT "${text}")
+    install(FILES "${folder}/CTestTestfile.cmake" DESTINATION "${destination}" ${component})
+    install(PROGRAMS ${files} DESTINATION "${destination}" ${component})
+    file(REAL_PATH "${tool}" tool_file)
+    install(PROGRAMS "${tool_file}" DESTINATION "${destination}" RENAME cuda-portable ${component})
+  endforeach()
+endfunction()

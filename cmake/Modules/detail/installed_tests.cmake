@@ -1,0 +1,12 @@
+# The start of an installed CTestTestfile.cmake. CTest reads it from the folder that it lies in.
+get_filename_component(here . ABSOLUTE)
+set(tool "${here}/cuda-portable")
+if(NOT "$ENV{CUDA_PORTABLE_CLI}" STREQUAL "")
+  set(tool "$ENV{CUDA_PORTABLE_CLI}")
+endif()
+string(REGEX REPLACE ":$" "" library_path "${here}:$ENV{LD_LIBRARY_PATH}")
+set(ENV{LD_LIBRARY_PATH} "${library_path}")
+separate_arguments(launcher UNIX_COMMAND "$ENV{CUDA_PORTABLE_LAUNCHER}")
+if(NOT launcher)
+  _cuda_portable_share_gpus("${tool}" "${here}/Testing")
+endif()
