@@ -1,0 +1,22 @@
+# shellcheck shell=bash
+# Sourced by the other scripts: goes to the checkout, and puts what scripts/bootstrap brought within reach.
+set -euo pipefail
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+deps="$root/.deps"
+cd "$root"
+export PATH="$deps/bin:$PATH"
+if ! command -v nvcc >/dev/null && [[ -x /usr/local/cuda/bin/nvcc ]]; then
+  export PATH="$PATH:/usr/local/cuda/bin"
+fi
+if ! command -v nvcc >/dev/null && [[ -z ${CUDACXX:-} ]]; then
+  export CUDACXX="$deps/toolkits/13.0/bin/nvcc"
+fi
+
+heading() { printf '\n== %s\n' "$*"; }
+
+# Builds the release preset and installs it under build/install.
+install_package() {
+  cmake --preset release --log-level=WARNING >/dev/null
+  cmake --build --preset release
+  cmake --install build/release --prefix "$root/build/install" >/dev/null
+}

@@ -1,0 +1,10 @@
+# Broken on purpose: no CUDA 12 or 13 program starts on this driver. Configuring fails.
+cmake_minimum_required(VERSION 3.25)
+project(broken LANGUAGES CXX CUDA)
+find_package(CudaPortable REQUIRED)
+enable_testing()
+
+set(kernels "${CMAKE_CURRENT_SOURCE_DIR}/../../../kernels")
+add_executable(app "${kernels}/self_test.cu" "${kernels}/reduction.cu" "${kernels}/matmul_tiled.cu")
+cuda_target_architectures(app GPUS A100)
+cuda_require_driver_floor(app DRIVER 470.82.01)
