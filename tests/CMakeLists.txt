@@ -1,1 +1,53 @@
+find_package(Catch2 3 CONFIG REQUIRED)
+find_program(PYTEST_EXECUTABLE NAMES pytest pytest-3 HINTS "${PROJECT_SOURCE_DIR}/.deps/bin" REQUIRED)
 
+file(GLOB unit_sources CONFIGURE_DEPENDS unit/*.cpp)
+add_executable(unit_tests ${unit_sources})
+set_target_properties(
+  unit_tests
+  PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0 SKIP_BUILD_RPATH ON
+)
+target_compile_definitions(unit_tests PRIVATE TEST_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data")
+target_link_libraries(unit_tests PRIVATE cuda_portable_core Catch2::Catch2WithMain)
+add_test(NAME unit COMMAND unit_tests)
+add_test(NAME cmake_vectors COMMAND "${CMAKE_COMMAND}" -P "${CMAKE_CURRENT_SOURCE_DIR}/vectors.cmake")
+
+# The driver's test double, as of today and as before R550. Plain programs load it, so it takes no sanitizer.
+foreach(era IN ITEMS current before_r550)
+  add_library(libcuda_${era} SHARED double/libcuda.cpp)
+  add_library(jit_compiler_${era} SHARED double/jit_compiler.cpp)
+  set_target_properties(libcuda_${era} PROPERTIES OUTPUT_NAME cuda)
+  set_target_properties(jit_compiler_${era} PROPERTIES OUTPUT_NAME nvidia-ptxjitcompiler)
+  foreach(library IN ITEMS libcuda_${era} jit_compiler_${era})
+    set_target_properties(
+      ${library}
+      PROPERTIES SOVERSION 1 LIBRARY_OUTPUT_DIRECTORY double/${era} CXX_STANDARD 20
+    )
+    target_compile_options(${library} PRIVATE -fno-sanitize=all)
+    target_link_options(${library} PRIVATE -fno-sanitize=all)
+    target_link_libraries(${library} PRIVATE cuda_portable_warnings ${CMAKE_DL_LIBS})
+  endforeach()
+endforeach()
+target_compile_definitions(libcuda_before_r550 PRIVATE BEFORE_R550)
+
+add_test(
+  NAME install
+  COMMAND "${CMAKE_COMMAND}" --install "${PROJECT_BINARY_DIR}" --prefix "${CMAKE_CURRENT_BINARY_DIR}/prefix"
+)
+set_tests_properties(install PROPERTIES FIXTURES_SETUP package)
+file(GLOB suites CONFIGURE_DEPENDS integration/test_*.py)
+foreach(suite IN LISTS suites)
+  get_filename_component(name "${suite}" NAME_WE)
+  string(REGEX REPLACE "^test_" "" name "${name}")
+  add_test(
+    NAME ${name}
+    COMMAND "${PYTEST_EXECUTABLE}" -q -rs -p no:cacheprovider "${suite}"
+  )
+  set_tests_properties(
+    ${name}
+    PROPERTIES
+      FIXTURES_REQUIRED package
+      SKIP_RETURN_CODE 77
+      ENVIRONMENT "CUDA_PORTABLE_TEST_BUILD=${PROJECT_BINARY_DIR};PYTHONDONTWRITEBYTECODE=1"
+  )
+endforeach()

@@ -81,7 +81,12 @@ function(_cuda_portable_apply_plan target plan)
     TARGET ${target}
     APPEND
     PROPERTY
-      EXPORT_PROPERTIES CUDA_PORTABLE_METADATA CUDA_PORTABLE_GPUS CUDA_PORTABLE_IMAGES CUDA_PORTABLE_SCOPED_IMAGES
+      EXPORT_PROPERTIES
+        CUDA_PORTABLE_METADATA
+        CUDA_PORTABLE_GPUS
+        CUDA_PORTABLE_IMAGES
+        CUDA_PORTABLE_SCOPED_IMAGES
+        CUDA_PORTABLE_NEEDS_DEVICE_LINK
   )
   _cuda_portable_enlist(${target})
   _cuda_portable_add_rehearsal_tests(${target})

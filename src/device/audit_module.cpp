@@ -42,11 +42,12 @@ extern "C" {
 
 unsigned la_version(unsigned /*version*/) { return 1; }
 
-char* la_objsearch(const char* name, uintptr_t* /*cookie*/, unsigned /*flag*/) {
+char* la_objsearch(const char* name, uintptr_t* /*cookie*/, unsigned flag) {
   static Path original;
   static Path copy;
   struct stat wanted {};
-  if (std::strchr(name, '/') != nullptr && stat(name, &wanted) == 0) {
+  const bool is_path = flag != LA_SER_ORIG || std::strchr(name, '/') != nullptr;
+  if (is_path && stat(name, &wanted) == 0) {
     const char* rest = std::getenv("CUDA_PORTABLE_AUDIT_REDIRECTS");
     while (take_line(rest, original) && take_line(rest, copy)) {
       struct stat known {};

@@ -8,34 +8,44 @@
 namespace cuda_portable {
 namespace {
 
-std::string_view text_between(std::string_view line, std::string_view before, std::string_view after) {
-  const auto start = line.find(before);
-  if (start == std::string_view::npos) return {};
-  line.remove_prefix(start + before.size());
-  const auto end = line.find(after);
-  return end == std::string_view::npos ? std::string_view() : line.substr(0, end);
+struct LogEntry {
+  std::string_view thread;
+  std::string_view message;
+};
+
+/// Entries read "[time][thread][CUDA][E] message". The driver cuts a long one short, and its newline with it.
+std::vector<LogEntry> error_entries(std::string_view log) {
+  constexpr std::string_view mark = "][CUDA][E] ";
+  std::vector<LogEntry> entries;
+  for (auto at = log.find(mark); at != std::string_view::npos; at = log.find(mark, at + 1)) {
+    const auto thread_start = log.rfind('[', at) + 1;
+    const auto rest = log.substr(at + mark.size());
+    entries.push_back({log.substr(thread_start, at - thread_start), rest.substr(0, rest.find_first_of("[\n"))});
+  }
+  return entries;
+}
+
+/// The word after `start`, if the message begins with it.
+std::string_view word_after(std::string_view message, std::string_view start) {
+  if (!message.starts_with(start)) return {};
+  message.remove_prefix(start.size());
+  return message.substr(0, message.find_first_of(" )"));
 }
 
 }  // namespace
 
 std::vector<LoggedFailure> parse_driver_log(std::string_view log) {
   std::map<std::string, int> errors;
-  // Lines read "[time][thread][CUDA][E] ...". The error follows the kernel's name on the same thread.
-  std::map<std::string, std::string> kernel_of_thread;
-  for (const auto& line : split(log, "\n")) {
-    if (line.find("[CUDA][E]") == std::string::npos) continue;
-    auto& pending = kernel_of_thread[std::string(text_between(line, "][", "]"))];
-    if (const auto kernel = text_between(line, "Kernel (", ") cannot be found"); !kernel.empty()) {
+  // The error follows the kernel's name on the same thread.
+  std::map<std::string_view, std::string> kernel_of_thread;
+  for (const auto& [thread, message] : error_entries(log)) {
+    auto& pending = kernel_of_thread[thread];
+    if (const auto kernel = word_after(message, "Kernel ("); !kernel.empty()) {
       pending = kernel;
-      errors.emplace(pending, no_error);
-    } else if (const auto error = parse_digits(text_between(line, "Returning ", " ("))) {
-      // The driver cuts long lines, and with them a long kernel name's closing text.
-      const bool is_lookup = line.find("from cuLibraryGetKernel") != std::string::npos;
-      if (!pending.empty() || is_lookup) errors[pending] = *error;
+      if (message.find(") cannot be found") != std::string_view::npos) errors.emplace(pending, no_error);
+    } else if (const auto error = parse_digits(word_after(message, "Returning "))) {
+      if (errors.contains(pending) || message.ends_with("from cuLibraryGetKernel")) errors[pending] = *error;
       pending.clear();
-    } else if (const auto start = line.find("] Kernel (_Z"); start != std::string::npos) {
-      const auto name = std::string_view(line).substr(start + 10);
-      pending = name.substr(0, name.find(')'));
     }
   }
   std::vector<LoggedFailure> failures;

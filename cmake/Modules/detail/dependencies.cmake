@@ -18,6 +18,7 @@ function(_cuda_portable_remember_imported_targets)
         CUDA_PORTABLE_GPUS
         CUDA_PORTABLE_IMAGES
         CUDA_PORTABLE_SCOPED_IMAGES
+        CUDA_PORTABLE_NEEDS_DEVICE_LINK
     )
       _cuda_portable_target_property(value ${target} ${property})
       set_property(GLOBAL PROPERTY _cuda_portable_imported_${target}_${property} "${value}")

@@ -1,17 +1,18 @@
 # The work that waits for the end of each directory, and of configuring, when every flag and link is known.
 
-# CMake has no hook for entering a directory, but it sets this variable as it does.
+# CMake has no hook for entering a directory, but it reads CMAKE_FOLDER whenever a target is made or imported.
 function(_cuda_portable_hook_directories)
   set(directory "${CMAKE_CURRENT_SOURCE_DIR}")
   while(directory)
     _cuda_portable_hook_directory("${directory}")
     get_property(directory DIRECTORY "${directory}" PROPERTY PARENT_DIRECTORY)
   endwhile()
-  variable_watch(CMAKE_CURRENT_LIST_DIR _cuda_portable_on_list_file)
+  variable_watch(CMAKE_FOLDER _cuda_portable_on_new_target)
 endfunction()
 
-function(_cuda_portable_on_list_file variable access)
-  if(access STREQUAL "MODIFIED_ACCESS")
+function(_cuda_portable_on_new_target)
+  get_property(is_finishing GLOBAL PROPERTY _cuda_portable_is_finishing)
+  if(NOT is_finishing)
     _cuda_portable_hook_directory("${CMAKE_CURRENT_BINARY_DIR}")
   endif()
 endfunction()
@@ -116,10 +117,10 @@ endfunction()
 
 function(_cuda_portable_finish)
   get_property(targets GLOBAL PROPERTY _cuda_portable_targets)
+  set_property(GLOBAL PROPERTY _cuda_portable_is_finishing TRUE)
   if(NOT targets)
     return()
   endif()
-  set_property(GLOBAL PROPERTY _cuda_portable_is_finishing TRUE)
   if(NOT "${CUDA_PORTABLE_DRIVER}" STREQUAL "")
     _cuda_portable_check_driver_version("${CUDA_PORTABLE_DRIVER}" CUDA_PORTABLE_DRIVER)
   endif()

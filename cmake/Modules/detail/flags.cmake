@@ -38,7 +38,7 @@ function(_cuda_portable_find_flags out words directory)
         "^(-arch|--gpu-architecture|-code|--gpu-code|-gencode|--generate-code|-optf|--options-file|--?compress-mode)$"
     )
       set(pending "${word}")
-    elseif(word MATCHES "^(-optf=|--options-file=|@)(.+)$" AND NOT depth MATCHES "iiiiiiii")
+    elseif(NOT depth STREQUAL "iiiiiiii" AND word MATCHES "^(-optf=|--options-file=|@)(.+)$")
       string(REPLACE "," ";" files "${CMAKE_MATCH_2}")
       foreach(file IN LISTS files)
         _cuda_portable_flags_in_file(inner "${file}" "${directory}")

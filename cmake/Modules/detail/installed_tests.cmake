@@ -1,5 +1,6 @@
 # The start of an installed CTestTestfile.cmake. CTest reads it from the folder that it lies in.
-get_filename_component(here . ABSOLUTE)
+get_filename_component(here CTestTestfile.cmake REALPATH)
+get_filename_component(here "${here}" DIRECTORY)
 set(tool "${here}/cuda-portable")
 if(NOT "$ENV{CUDA_PORTABLE_CLI}" STREQUAL "")
   set(tool "$ENV{CUDA_PORTABLE_CLI}")

@@ -1,0 +1,2 @@
+// Stands in for libnvidia-ptxjitcompiler, which the real driver opens when it first JITs.
+extern "C" int doubleJitCompilerVersion() { return 1; }

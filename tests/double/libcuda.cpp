@@ -1,0 +1,187 @@
+// A test double of libcuda. It shares no code with the tool, so that the two can disagree.
+//   DOUBLE_GPUS=90,80   DOUBLE_CUDA=13000   DOUBLE_INIT_ERROR=34   DOUBLE_IGNORES_CUBINS=1   DOUBLE_DELAY_MS=300
+#include <dlfcn.h>
+#include <unistd.h>
+
+#include <cstdint>
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+#include <sstream>
+#include <string>
+#include <vector>
+
+namespace {
+
+struct Entry {
+  bool is_ptx = false;
+  int sm = 0;
+  bool is_specific = false;
+  bool is_compressed = false;
+  int ptx_version = 0;
+  std::string payload;
+};
+
+struct Module {
+  std::vector<Entry> entries;
+};
+
+int current_sm = 0;
+int last_image = 0;
+
+int setting(const char* name, int fallback) {
+  const char* text = std::getenv(name);
+  return text == nullptr ? fallback : static_cast<int>(std::strtol(text, nullptr, 10));
+}
+
+std::vector<int> numbers_in(const char* text) {
+  std::vector<int> numbers;
+  std::istringstream stream(text);
+  for (std::string word; std::getline(stream, word, ',');) numbers.push_back(std::stoi(word));
+  return numbers;
+}
+
+std::vector<int> visible_gpus() {
+  const char* installed = std::getenv("DOUBLE_GPUS");
+  auto all = numbers_in(installed == nullptr ? "90" : installed);
+  const char* mask = std::getenv("CUDA_VISIBLE_DEVICES");
+  if (mask == nullptr) return all;
+  std::vector<int> visible;
+  for (const int index : numbers_in(mask)) visible.push_back(all.at(static_cast<std::size_t>(index)));
+  return visible;
+}
+
+template <typename Number>
+Number number_at(const char* bytes, std::size_t offset) {
+  Number value{};
+  std::memcpy(&value, bytes + offset, sizeof value);
+  return value;
+}
+
+int choose(const void* image, Module& module) {
+  const auto* container = static_cast<const char*>(image);
+  const bool ignores_cubins = setting("CUDA_FORCE_PTX_JIT", 0) + setting("DOUBLE_IGNORES_CUBINS", 0) > 0;
+  Entry best;
+  const auto rank = [](const Entry& each) {
+    return (each.is_ptx || each.sm == 0 ? 0 : 10000) + each.sm * 2 + (each.is_specific ? 1 : 0);
+  };
+  for (std::size_t at = 16; at < 16 + number_at<std::uint64_t>(container, 8);) {
+    const char* header = container + at;
+    const auto header_size = number_at<std::uint32_t>(header, 4);
+    const auto size = number_at<std::uint64_t>(header, 8);
+    const auto flags = number_at<std::uint64_t>(header, 40);
+    const auto kind = number_at<std::uint16_t>(header, 0);
+    const Entry entry{kind == 1,
+                      number_at<int>(header, 28),
+                      (flags & 0x100000U) != 0,
+                      (flags & 0xA000U) != 0,
+                      number_at<std::uint16_t>(header, 26) * 10 + number_at<std::uint16_t>(header, 24),
+                      std::string(header + header_size, size)};
+    at += header_size + size;
+    const bool fits = entry.is_specific ? entry.sm == current_sm
+                                        : entry.sm <= current_sm && (entry.is_ptx || entry.sm / 10 == current_sm / 10);
+    if (fits && kind <= 2 && (entry.is_ptx || !ignores_cubins) && rank(entry) > rank(best)) best = entry;
+  }
+  if (best.sm == 0) return 209;
+  if (best.is_ptx) {
+    // PTX 9.0 came with CUDA 13.0, and 8.4 with 12.4.
+    const int cuda = setting("DOUBLE_CUDA", 13000);
+    if (setting("CUDA_DISABLE_PTX_JIT", 0) != 0) return 223;
+    if (best.ptx_version > (cuda / 1000 - 4) * 10 + cuda % 1000 / 10) return 222;
+    dlopen("libnvidia-ptxjitcompiler.so.1", RTLD_NOW);
+  }
+  last_image = best.is_ptx ? -best.sm : best.sm;
+  module.entries.push_back(best);
+  return 0;
+}
+
+int finish_load(void** out, int error, const Module& module) {
+  usleep(static_cast<useconds_t>(setting("DOUBLE_DELAY_MS", 0)) * 1000);
+  if (error == 0) *out = new Module(module);
+  return error;
+}
+
+}  // namespace
+
+extern "C" {
+
+int cuInit(unsigned /*flags*/) { return setting("DOUBLE_INIT_ERROR", visible_gpus().empty() ? 100 : 0); }
+int cuDriverGetVersion(int* version) { return *version = setting("DOUBLE_CUDA", 13000), 0; }
+int cuDeviceGetCount(int* count) { return *count = static_cast<int>(visible_gpus().size()), 0; }
+int cuDeviceGet(int* device, int ordinal) { return *device = ordinal, 0; }
+
+int cuDeviceGetName(char* name, int length, int device) {
+  std::snprintf(name, static_cast<std::size_t>(length), "Double %d",
+                visible_gpus().at(static_cast<std::size_t>(device)));
+  return 0;
+}
+
+int cuDeviceGetAttribute(int* value, int attribute, int device) {
+  const int sm = visible_gpus().at(static_cast<std::size_t>(device));
+  *value = attribute == 75 ? sm / 10 : sm % 10;
+  return 0;
+}
+
+int cuDevicePrimaryCtxRetain(void** context, int device) {
+  current_sm = visible_gpus().at(static_cast<std::size_t>(device));
+  *context = &current_sm;
+  return 0;
+}
+
+int cuCtxSetCurrent(void* /*context*/) { return 0; }
+
+int cuModuleLoadData(void** out, const void* image) {
+  Module module;
+  const int error = choose(image, module);
+  return finish_load(out, error, module);
+}
+
+/// As the real driver does, it succeeds with no kernels when nothing can be linked.
+int cuLibraryLoadData(void** out, const char* wrapper, void*, void*, unsigned, void*, void*, unsigned) {
+  Module module;
+  int error = choose(number_at<const void*>(wrapper, 8), module);
+  if (error == 209) {
+    error = 0;
+    for (const auto* input = number_at<const void* const*>(wrapper, 16); *input != nullptr; ++input) {
+      if (const int result = choose(*input, module); result != 0 && result != 209) error = result;
+    }
+  }
+  return finish_load(out, error, module);
+}
+
+int cuLibraryGetModule(void** module, void* library) { return *module = library, 0; }
+int cuModuleUnload(Module* module) { return delete module, 0; }
+int cuLibraryUnload(Module* library) { return cuModuleUnload(library); }
+
+int cuModuleGetFunction(void** function, Module* module, const char* name) {
+  *function = module;
+  for (const auto& entry : module->entries) {
+    if (entry.is_compressed || entry.payload.find(name) != std::string::npos) return 0;
+  }
+  return 500;
+}
+
+#ifndef BEFORE_R550
+int cuModuleGetFunctionCount(unsigned* count, Module* /*module*/) {
+  return *count = static_cast<unsigned>(setting("DOUBLE_KERNELS", 0)), 0;
+}
+int cuModuleEnumerateFunctions(void** /*functions*/, unsigned /*count*/, Module* /*module*/) { return 0; }
+int cuFuncLoad(void* /*function*/) { return setting("DOUBLE_FUNCTION_ERROR", 0); }
+#endif
+
+/// What a launch does in a test program: loads the container, and logs a failure as the real driver does.
+/// Gives the SM of the cubin that ran, minus that of the PTX, or 0.
+int doubleLaunch(const void* container, const char* kernel) {
+  current_sm = visible_gpus().at(0);
+  Module module;
+  const int error = choose(container, module);
+  if (error == 0) return last_image;
+  const char* path = std::getenv("CUDA_LOG_FILE");
+  if (FILE* log = path == nullptr || setting("DOUBLE_CUDA", 13000) < 12090 ? nullptr : std::fopen(path, "a")) {
+    std::fprintf(log, "[0:00][1][CUDA][E] Kernel (%s) cannot be found in library due to compilation error\n", kernel);
+    std::fprintf(log, "[0:00][1][CUDA][E] Returning %d (CUDA_ERROR) from cuLibraryGetKernel\n", error);
+    std::fclose(log);
+  }
+  return 0;
+}
+}

@@ -1,0 +1,28 @@
+"""The demo on toolkits, CMake versions and generators, in a path with spaces. CI runs the corner; scripts/matrix all."""
+import itertools
+import os
+import shutil
+
+import pytest
+from harness import NEWEST_CMAKE, ROOT, Project, images, nvcc, program
+
+CORNER = [("12.0", "cmake", "Unix Makefiles"), ("13.5", NEWEST_CMAKE, "Ninja Multi-Config")]
+TOOLKITS = ["12.0", "12.4", "12.8", "12.9", "13.0", "13.2", "13.5"]
+ALL = list(itertools.product(TOOLKITS, ["cmake", NEWEST_CMAKE], ["Ninja", "Ninja Multi-Config", "Unix Makefiles"]))
+CLANG = [("clang", cmake, "Ninja") for cmake in ("cmake", NEWEST_CMAKE)]
+
+
+@pytest.mark.parametrize("toolkit, cmake, generator", ALL + CLANG if os.environ.get("WHOLE_MATRIX") else CORNER, ids=lambda value: str(value)[-22:])
+def test_the_demo(tmp_path, toolkit, cmake, generator):
+    folder = tmp_path / "with spaces"
+    shutil.copytree(ROOT / "kernels", folder / "source/kernels")
+    text = (ROOT / "test-projects/demo/CMakeLists.txt").read_text().replace("/../../kernels", "/kernels")
+    build = Project(folder, text, head="", toolkit=None if toolkit == "clang" else toolkit, cmake=cmake, generator=generator, fresh=True)
+    options = ["-DCMAKE_BUILD_TYPE=Release", "-DCMAKE_COMPILE_WARNING_AS_ERROR=ON"]
+    if toolkit == "clang":
+        options = [f"-DCMAKE_CUDA_COMPILER={program('clang++-22')}", f"-DCUDAToolkit_ROOT={nvcc('12.9').parents[1]}", "-DCMAKE_CUDA_ARCHITECTURES=OFF"]
+    build.configure(*options).expect(0)
+    build.build("--config", "Release", "-j2").expect(0, absent="warning: (demo|kernel|whether)")
+    build.test("-C", "Release").expect(0, "demo.fatbin .*Passed", "out of 9")
+    binary = build.binary / ("Release/demo" if "Multi" in generator else "demo")
+    assert images(binary) == {f"{kind}_{name}" for kind in ("sm", "compute") for name in ("75", "80", "90", "90a")}
