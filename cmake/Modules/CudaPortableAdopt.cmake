@@ -23,6 +23,11 @@ _cuda_portable_find_builder_architectures()
 if(NOT CUDA_PORTABLE_AUDIT)
   enable_testing()
   cuda_remove_architecture_flags()
+  # Flags given to add_definitions show in no property, so they must be caught on the way in.
+  function(add_definitions)
+    _cuda_portable_strip_and_say(kept was_changed "${ARGV}" add_definitions)
+    _add_definitions(${kept})
+  endfunction()
   # CMake would report a hard-coded list that the toolkit rejects as a broken compiler.
   if(NOT CMAKE_USER_MAKE_RULES_OVERRIDE_CUDA)
     set(CMAKE_USER_MAKE_RULES_OVERRIDE_CUDA "${CMAKE_CURRENT_LIST_DIR}/detail/adopt_try_compile.cmake")

@@ -75,7 +75,7 @@ class ProgramRun {
     return process;
   }
 
-  std::vector<Finding> launch(ProcessRequest process) const {
+  [[nodiscard]] std::vector<Finding> launch(ProcessRequest process) const {
     const auto log = scratch_.path() / "driver.log";
     fs::remove(log);
     process.environment["CUDA_LOG_FILE"] = log.string();
@@ -208,7 +208,7 @@ class ProgramRun {
     return findings;
   }
 
-  std::vector<Finding> run_copies(const ImageFilter& visible, ProcessRequest process) const {
+  [[nodiscard]] std::vector<Finding> run_copies(const ImageFilter& visible, ProcessRequest process) const {
     LoaderAudit audit(scratch_.path());
     bool names_a_copy = false;
     for (const auto& traced : subject_.binaries()) {

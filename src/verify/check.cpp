@@ -16,7 +16,7 @@ std::string file_name_of(const DeviceCode& code) { return fs::path(code.binary()
 
 std::string label_in_file(const DeviceCode& code, const Container& container) {
   const auto& object = code.object_of(container);
-  const auto label = code.binary().label(object);
+  auto label = code.binary().label(object);
   if (object.containers.size() == 1) return label;
   return fmt::format("Container {} of {}", &container - object.containers.data() + 1, label);
 }

@@ -53,7 +53,8 @@ class ContainerChecks {
     }
     if (off_plan_.fixes.empty()) {
       off_plan_.add_fix(
-          "look for architecture flags in a compiler launcher or wrapper, or in the environment that "
+          "look for architecture flags in add_definitions(), in a compiler launcher or wrapper, or in the environment "
+          "that "
           "compiled these files, and rebuild from clean");
     }
     for (auto* finding : {&without_ptx_, &imported_without_ptx_, &off_plan_}) {

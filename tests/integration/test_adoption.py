@@ -46,3 +46,22 @@ def test_an_audit_changes_nothing(project):
     build.configure(*ADOPT, "-DCUDA_PORTABLE_AUDIT=ON", "-DCUDA_PORTABLE_GPUS=A100;H100").expect(
         0, r"A100 \(8.0\) runs sm_80", r"H100 \(9.0\) would get error 209", "no plain PTX")
     assert (build.binary / "compile_commands.json").read_text() == before and not build.tests()
+
+
+def test_cuda_code_is_found_wherever_it_hides(project):
+    build = project("""add_definitions(-DKEPT -arch=sm_70)
+add_library(objects OBJECT solve.cu)
+add_executable(from_objects host.cpp)
+target_link_libraries(from_objects objects)
+add_library(sources INTERFACE)
+target_sources(sources INTERFACE solve.cu)
+add_executable(from_interface host.cpp)
+target_link_libraries(from_interface sources)
+add_executable(test host.cpp $<$<CXX_COMPILER_ID:GNU,Clang>:solve.cu>)
+add_library(bare OBJECT main.cu)
+set_target_properties(bare PROPERTIES CUDA_PTX_COMPILATION ON CUDA_ARCHITECTURES OFF COMPILE_OPTIONS -arch=compute_86)
+""", head="cmake_minimum_required(VERSION 3.18)\nproject(p CXX CUDA)\n")
+    build.configure(*ADOPT, "-DCUDA_PORTABLE_GPUS=A100").expect(0, "left bare alone", "removed -arch=sm_70 from add_definitions", "CTest stays off")
+    build.build("-v").expect(0, "-DKEPT.*-arch=compute_86", "verify .*from_objects.plan.json")
+    for name in ("from_objects", "from_interface", "test"):
+        assert images(build.binary / name) == {"sm_80", "compute_80"}

@@ -146,3 +146,34 @@ def test_an_allowed_blanket_scope_keeps_plain_ptx(project):
 def test_specific_code_under_a_portable_label(project):
     text = SEPARABLE + "add_library(solver solve.cu)\nset_property(TARGET solver PROPERTY CUDA_ARCHITECTURES 90a)\n" + LINKED
     project(text + "cuda_target_architectures(app GPUS H100)\ncuda_verify_fatbin(app)").make().expect(None, "sm_90a code was device-linked into an image labelled sm_90")
+
+
+@pytest.mark.parametrize("kind", ["STATIC", "SHARED"])
+def test_a_library_in_between_does_the_device_link(project, kind):
+    text = f"""set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+add_library(solver solve.cu)
+set_property(TARGET solver PROPERTY CUDA_SEPARABLE_COMPILATION ON)
+cuda_target_architectures(solver GPUS A100)
+add_library(between {kind} between.cpp)
+set_property(TARGET between PROPERTY CUDA_RESOLVE_DEVICE_SYMBOLS ON)
+target_link_libraries(between PRIVATE solver)
+add_executable(app EXCLUDE_FROM_ALL main.cu)
+target_link_libraries(app between)"""
+    build = project(text, {"between.cpp": "void launch_solve();\nvoid between() { launch_solve(); }"})
+    build.make().expect(0, absent="warning")
+    tool("inspect", "--kernels", next(build.binary.glob("libbetween.*"))).expect(0, "sm_80", "solve", absent="sm_75")
+
+
+def test_a_scope_named_from_the_parent_directory(project):
+    files = {
+        "sub/CMakeLists.txt": """string(APPEND CMAKE_CUDA_FLAGS " -DLATE=1 -DFROM_DEPENDENCY=1 -std=c++14")
+set(CMAKE_INCLUDE_CURRENT_DIR ON)
+add_library(pic INTERFACE)
+set_property(TARGET pic PROPERTY INTERFACE_POSITION_INDEPENDENT_CODE ON)
+add_library(solver ../solve.cu ../hopper.cu $<$<CONFIG:Debug>:debug.cu>)
+target_link_libraries(solver pic)""",
+        "sub/found.h": "", "sub/debug.cu": "#error only for Debug", "hopper.cu": HOPPER}
+    build = project("add_subdirectory(sub)\ncuda_target_architectures(solver GPUS H100)\n"
+                    "cuda_target_architectures(solver SOURCES hopper.cu sub/debug.cu ARCHITECTURES 90a)", files)
+    build.make().expect(0)
+    assert images(build.binary / "sub/libsolver.a") == {"sm_90", "compute_90", "sm_90a", "compute_90a"}

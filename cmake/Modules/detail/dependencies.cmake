@@ -13,6 +13,8 @@ function(_cuda_portable_remember_imported_targets)
         INTERFACE_LINK_LIBRARIES
         INTERFACE_COMPILE_OPTIONS
         INTERFACE_LINK_OPTIONS
+        INTERFACE_SOURCES
+        INTERFACE_POSITION_INDEPENDENT_CODE
         LOCATION
         CUDA_PORTABLE_METADATA
         CUDA_PORTABLE_GPUS
@@ -67,6 +69,17 @@ function(_cuda_portable_sources out target)
   set(${out} "${paths}" PARENT_SCOPE)
 endfunction()
 
+# The target's source entries and those that its dependencies pass on, as written.
+function(_cuda_portable_source_entries out target)
+  get_property(entries TARGET ${target} PROPERTY SOURCES)
+  _cuda_portable_dependencies(dependencies ${target} usage)
+  foreach(dependency IN LISTS dependencies)
+    _cuda_portable_target_property(more "${dependency}" INTERFACE_SOURCES)
+    string(APPEND entries ";${more}")
+  endforeach()
+  set(${out} "${entries}" PARENT_SCOPE)
+endfunction()
+
 function(_cuda_portable_cuda_sources out target)
   _cuda_portable_sources(paths ${target})
   set(compiled "")
@@ -85,7 +98,7 @@ endfunction()
 function(_cuda_portable_linked_items out target property mode)
   _cuda_portable_target_property(items "${target}" ${property})
   if(items MATCHES "[$]<")
-    string(COMPARE EQUAL ${mode} link for_link)
+    string(COMPARE NOTEQUAL ${mode} usage for_link)
     _cuda_portable_evaluate(items "${items}" ${for_link})
   endif()
   list(FILTER items EXCLUDE REGEX "^(::@.*|debug|optimized|general|[?]|)$")
@@ -105,7 +118,14 @@ function(_cuda_portable_is_of_interest out item mode)
     _cuda_portable_target_property(compile_options "${item}" INTERFACE_COMPILE_OPTIONS)
     _cuda_portable_target_property(link_options "${item}" INTERFACE_LINK_OPTIONS)
     _cuda_portable_set_flag_hint()
-    if("${compile_options};${link_options}" MATCHES "${flag_hint}")
+    _cuda_portable_target_property(sources "${item}" INTERFACE_SOURCES)
+    _cuda_portable_target_property(needs_pic "${item}" INTERFACE_POSITION_INDEPENDENT_CODE)
+    if(
+      sources
+      OR needs_pic
+      OR item MATCHES "^CudaPortable::preflight$"
+      OR "${compile_options};${link_options}" MATCHES "${flag_hint}"
+    )
       set(interesting TRUE)
     endif()
   elseif(NOT type MATCHES "^(INTERFACE_LIBRARY|EXECUTABLE)$")
@@ -115,7 +135,7 @@ function(_cuda_portable_is_of_interest out item mode)
 endfunction()
 
 # The items of interest among `root` and all that it brings along. Mode `usage` follows what passes on compile
-# options; mode `link` follows everything that is linked or loaded.
+# options; mode `link` follows everything that is linked or loaded; mode `device` stops where a device link was done.
 function(_cuda_portable_walk out root mode)
   set(found "")
   set(queue "${root}")
@@ -130,6 +150,13 @@ function(_cuda_portable_walk out root mode)
       list(POP_FRONT known)
       list(APPEND found ${known})
       continue()
+    endif()
+    if(mode STREQUAL "device")
+      _cuda_portable_target_property(type "${item}" TYPE)
+      _cuda_portable_target_property(is_resolved "${item}" CUDA_RESOLVE_DEVICE_SYMBOLS)
+      if(is_resolved OR type STREQUAL "SHARED_LIBRARY")
+        continue()
+      endif()
     endif()
     _cuda_portable_is_of_interest(interesting "${item}" ${mode})
     if(interesting)
