@@ -25,6 +25,17 @@ if(CUDA_PORTABLE_BUILD_TOOL)
 endif()
 include(cmake/build/Install.cmake)
 
+# A cluster's preset builds and tests the demo for that cluster.
+if(CUDA_PORTABLE_GPUS AND CUDA_PORTABLE_BUILD_TOOL)
+  include(cmake/Modules/CudaPortable.cmake)
+  _cuda_portable_import_tool("${PROJECT_BINARY_DIR}/bin/cuda-portable")
+  add_custom_target(cuda_portable_tool DEPENDS cli)
+  file(CONFIGURE OUTPUT in-tree/CudaPortableConfig.cmake CONTENT "# The functions are loaded already.\n")
+  set(CudaPortable_DIR "${PROJECT_BINARY_DIR}/in-tree")
+  enable_testing()
+  add_subdirectory(test-projects/demo)
+endif()
+
 if(CUDA_PORTABLE_BUILD_TESTS)
   enable_testing()
   add_subdirectory(tests)

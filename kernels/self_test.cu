@@ -1,10 +1,9 @@
 // Runs each kernel and compares its result with the CPU's.
 #include <cstdio>
-#include <cstdlib>
+#include <cuda_portable/preflight.hpp>
 #include <numeric>
 #include <random>
 
-#include "device_buffer.cuh"
 #include "kernels.hpp"
 
 namespace {
@@ -31,23 +30,12 @@ std::vector<float> multiply_on_cpu(const Matrix& left, const Matrix& right) {
   return product;
 }
 
-/// The capability to dispatch on: the one that a .run_as_<cc> test rehearses, or else the real one.
-int compute_capability() {
-  if (const char* rehearsed = std::getenv("CUDA_PORTABLE_RUN_AS"))
-    return static_cast<int>(std::strtol(rehearsed, nullptr, 10));
-  int major = 0;
-  int minor = 0;
-  kernels::check(cudaDeviceGetAttribute(&major, cudaDevAttrComputeCapabilityMajor, 0));
-  kernels::check(cudaDeviceGetAttribute(&minor, cudaDevAttrComputeCapabilityMinor, 0));
-  return major * 10 + minor;
-}
-
 bool report(const char* name, bool matches) {
   std::printf("%-14s %s\n", name, matches ? "matches the CPU" : "DIFFERS from the CPU");
   return matches;
 }
 
-bool run_kernels() {
+bool run_kernels([[maybe_unused]] const cuda_portable::Preflight& gpu) {
   std::mt19937 random(1);
   const auto values = random_matrix(1, 100003, random).values;
   // No size is a multiple of a tile, so the edges are tested too.
@@ -55,12 +43,10 @@ bool run_kernels() {
   const auto right = random_matrix(77, 45, random);
   const auto expected = multiply_on_cpu(left, right);
 
-  std::printf("compute capability %d\n", compute_capability());
   bool passed = report("reduction", kernels::sum_on_gpu(values) == std::accumulate(values.begin(), values.end(), 0.0F));
   passed &= report("tiled product", kernels::multiply_tiled(left, right).values == expected);
 #if CUDA_PORTABLE_HAS_SM90A
-  if (compute_capability() == 90)
-    passed &= report("wgmma product", kernels::multiply_wgmma(left, right).values == expected);
+  if (gpu.can_use("sm_90a")) passed &= report("wgmma product", kernels::multiply_wgmma(left, right).values == expected);
 #endif
   return passed;
 }
@@ -68,8 +54,11 @@ bool run_kernels() {
 }  // namespace
 
 int main() {
+  const auto gpu = cuda_portable::preflight();
+  std::puts(gpu.message.c_str());
+  if (!gpu) return 1;
   try {
-    return run_kernels() ? 0 : 1;
+    return run_kernels(gpu) ? 0 : 1;
   } catch (const std::exception& error) {
     std::fprintf(stderr, "%s\n", error.what());
     return 1;

@@ -51,7 +51,7 @@ add_library(cuda_portable_core STATIC)
 foreach(
   component
   IN
-  ITEMS support binary compat verify device gpu_tests report cli
+  ITEMS support binary compat verify device gpu_tests doctor fleet report cli
 )
   file(GLOB sources CONFIGURE_DEPENDS "${component}/*.cpp")
   list(FILTER sources EXCLUDE REGEX "/(main|audit_module)[.]cpp$")
@@ -61,10 +61,19 @@ endforeach()
 foreach(
   table
   IN
-  ITEMS architectures drivers gpus libraries toolkits
+  ITEMS architectures clouds drivers gpus libraries toolkits
 )
   _cuda_portable_embed(${table}_json "${PROJECT_SOURCE_DIR}/data/${table}.json" "${PROJECT_SOURCE_DIR}/data/${table}.json")
 endforeach()
+file(GLOB preset_files CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/presets/*.json")
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${preset_files})
+set(all_presets "{}")
+foreach(preset_file IN LISTS preset_files)
+  file(READ "${preset_file}" text)
+  string(APPEND all_presets ",${text}")
+endforeach()
+file(CONFIGURE OUTPUT presets.json CONTENT "[@all_presets@]" @ONLY)
+_cuda_portable_embed(presets_json "${CMAKE_CURRENT_BINARY_DIR}/presets.json" "${CMAKE_CURRENT_BINARY_DIR}/presets.json")
 _cuda_portable_embed(audit_module "$<TARGET_FILE:audit_module>" audit_module)
 # Headers dominate the compile time, and users of add_subdirectory wait for it.
 set_target_properties(cuda_portable_core PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
@@ -88,6 +97,7 @@ set_target_properties(
   cli
   PROPERTIES
     OUTPUT_NAME cuda-portable
-    RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin"
+    # The expression stops multi-config generators from adding a folder.
+    RUNTIME_OUTPUT_DIRECTORY "$<1:${PROJECT_BINARY_DIR}/bin>"
     INSTALL_RPATH_USE_LINK_PATH ON
 )

@@ -16,6 +16,8 @@ foreach(
     detail/planner
     detail/who_decides
     detail/floors
+    detail/forward_compat
+    detail/preflight
     detail/table
     detail/genex
     detail/flags
@@ -42,6 +44,7 @@ if(NOT CMAKE_SCRIPT_MODE_FILE)
   set(CUDA_PORTABLE_PTX "" CACHE STRING "Further PTX to embed: ALL, or compute capabilities")
   option(CUDA_PORTABLE_ALLOW_NATIVE "Let native stand for the GPUs of this machine" OFF)
   option(CUDA_PORTABLE_REQUIRE_GPU "Fail GPU tests, instead of skipping them, without a GPU" OFF)
+  _cuda_portable_import_preflight()
   _cuda_portable_hook_directories()
 endif()
 cmake_policy(POP)

@@ -1,12 +1,20 @@
-# cuda_require_driver_floor(<target>... [DRIVER <version>] [REQUIRE_JIT] [OUTPUT_VARIABLE <var>])
+# cuda_require_driver_floor(<target>... [DRIVER <version>] [REQUIRE_JIT] [FORWARD_COMPAT <cuda-version>]
+#                           [OUTPUT_VARIABLE <var>])
 #
 # Holds targets to the oldest driver that they must run on. The manual is docs/cmake.md.
 function(cuda_require_driver_floor)
-  cmake_parse_arguments(PARSE_ARGV 0 arg "REQUIRE_JIT" "DRIVER;OUTPUT_VARIABLE" "")
-  _cuda_portable_take_targets(cuda_require_driver_floor "DRIVER, REQUIRE_JIT, OUTPUT_VARIABLE")
+  cmake_parse_arguments(PARSE_ARGV 0 arg "REQUIRE_JIT" "DRIVER;FORWARD_COMPAT;OUTPUT_VARIABLE" "")
+  _cuda_portable_take_targets(cuda_require_driver_floor "DRIVER, REQUIRE_JIT, FORWARD_COMPAT, OUTPUT_VARIABLE")
   _cuda_portable_query_compiler()
   if(DEFINED arg_DRIVER OR "DRIVER" IN_LIST ARGV)
     _cuda_portable_check_driver_version("${arg_DRIVER}" "cuda_require_driver_floor(DRIVER)")
+  endif()
+
+  if(DEFINED arg_FORWARD_COMPAT)
+    if(NOT arg_FORWARD_COMPAT MATCHES "^([0-9][0-9]?[.][0-9]+)([.][0-9]+)?$")
+      _cuda_portable_report(FATAL_ERROR "cuda_require_driver_floor: FORWARD_COMPAT takes a CUDA version such as 13.0, not '${arg_FORWARD_COMPAT}'.")
+    endif()
+    set_property(TARGET ${targets} PROPERTY _CUDA_PORTABLE_FORWARD_COMPAT ${CMAKE_MATCH_1})
   endif()
 
   set(highest 0)

@@ -12,7 +12,7 @@ install(
   DESTINATION ${package_dir}
 )
 install(DIRECTORY cmake/Modules/ DESTINATION ${package_dir})
-install(DIRECTORY data DESTINATION ${package_dir})
+install(DIRECTORY data include presets DESTINATION ${package_dir})
 install(FILES LICENSE DESTINATION share/doc/cuda-portable)
 
 set(CPACK_PACKAGE_NAME cuda-portable)

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "cli/commands.hpp"
+#include "compat/forward_compat.hpp"
 #include "report/text_report.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
@@ -9,15 +10,12 @@ namespace cuda_portable {
 namespace {
 
 std::vector<Gpu> parse_gpu_options(const CheckOptions& options) {
-  const auto driver = options.driver ? std::optional(parse_driver(*options.driver)) : std::nullopt;
+  const auto settings = options.fleet.settings();
   std::vector<Gpu> gpus;
-  for (const auto& list : options.gpus) {
-    const auto names = split(list, ",;");
-    if (names.empty()) throw InputError("--gpu needs a GPU, such as A100 or 8.0");
-    for (const auto& name : names) {
-      gpus.push_back(parse_gpu(name));
-      if (!gpus.back().driver) gpus.back().driver = driver;
-    }
+  for (const auto& name : split(settings.gpus, ",;")) {
+    auto& gpu = gpus.emplace_back(parse_gpu(name));
+    if (!gpu.driver && !settings.driver.empty()) gpu.driver = parse_driver(settings.driver);
+    if (options.forward_compat) gpu.forward_compat = parse_cuda_version(*options.forward_compat);
   }
   return gpus;
 }

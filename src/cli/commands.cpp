@@ -6,6 +6,17 @@
 
 namespace cuda_portable {
 
+PresetSettings FleetChoice::settings() const {
+  if (gpus.empty() && preset.empty()) throw InputError("name the GPUs with --gpu or --preset");
+  auto all = preset.empty() ? PresetSettings() : find_preset(preset, presets_file);
+  for (const auto& list : gpus) {
+    if (split(list, ",;").empty()) throw InputError("--gpu needs a GPU, such as A100 or 8.0");
+    all.gpus += ";" + list;
+  }
+  if (driver) all.driver = parse_driver(*driver).text();
+  return all;
+}
+
 std::vector<UnreadableFile> for_each_binary(const std::vector<std::string>& paths,
                                             const std::function<void(const DeviceCode&)>& visit) {
   std::vector<UnreadableFile> unreadable;

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "fleet/presets.hpp"
 #include "report/json_report.hpp"
 #include "verify/subject.hpp"
 
@@ -18,10 +19,41 @@ struct InspectOptions {
   bool json = false;
 };
 
-struct CheckOptions {
-  std::vector<std::string> paths;
+/// The GPUs of --gpu and of --preset together.
+struct FleetChoice {
   std::vector<std::string> gpus;
   std::optional<std::string> driver;
+  std::string preset;
+  std::string presets_file;
+
+  [[nodiscard]] PresetSettings settings() const;
+};
+
+struct FleetOptions {
+  std::vector<std::string> paths;
+  std::vector<std::string> mappings;
+  std::string name = "fleet";
+  std::string output;
+  bool force = false;
+  bool json = false;
+};
+
+struct PlanOptions {
+  FleetChoice fleet;
+  std::string ptx;
+  std::string format = "nvcc";
+  std::string nvcc;
+};
+
+struct DoctorOptions {
+  std::string path;
+  std::string kernel_info = "/proc/driver/nvidia";
+};
+
+struct CheckOptions {
+  std::vector<std::string> paths;
+  FleetChoice fleet;
+  std::optional<std::string> forward_compat;
   CheckPolicy policy;
   bool json = false;
 };
@@ -50,6 +82,9 @@ int load_command(const TestOptions& options);
 int run_command(const TestOptions& options);
 int ptxas_command(const TestOptions& options);
 int resources_command();
+int fleet_command(const FleetOptions& options);
+int plan_command(const PlanOptions& options);
+int doctor_command(const DoctorOptions& options);
 
 /// Visits each file. One that cannot be read is reported on standard error and does not hide the others.
 std::vector<UnreadableFile> for_each_binary(const std::vector<std::string>& paths,

@@ -18,6 +18,7 @@ class CommandLine {
     add_inspect();
     add_check();
     add_gpu_tests();
+    add_fleet_commands();
     add_build_helpers();
   }
 
@@ -63,16 +64,46 @@ class CommandLine {
     command->add_flag("--json", inspect_.json, "Write JSON");
   }
 
+  static void add_fleet_choice(CLI::App* command, FleetChoice& choice) {
+    command->add_option("--gpu", choice.gpus, "<gpu>[@<driver>]; repeat it or give a comma list")
+        ->allow_extra_args(false);
+    command->add_option("--driver", choice.driver, "The oldest driver, for GPUs that name none");
+    auto* preset = command->add_option("--preset", choice.preset, "A configure preset: this folder's, or one of ours");
+    command->add_option("--presets-file", choice.presets_file, "Where to look for it instead")->needs(preset);
+  }
+
+  void add_fleet_commands() {
+    auto* fleet =
+        add_command("fleet", "Turn a cluster's listing into CMake presets", [this] { return fleet_command(fleet_); });
+    fleet->add_option("FILE", fleet_.paths, "Listings; - is standard input")->required();
+    fleet->add_option("--name", fleet_.name, "The preset's name");
+    fleet->add_option("--map", fleet_.mappings, "NAME=GPU, for a name of the site's own")->allow_extra_args(false);
+    auto* output = fleet->add_option("-o,--output", fleet_.output, "Write this file in place of standard output");
+    fleet->add_flag("--force", fleet_.force, "Replace that file if it exists")->needs(output);
+    fleet->add_flag("--json", fleet_.json, "Write the GPUs and drivers, not presets");
+
+    auto* plan =
+        add_command("plan", "Print a fleet's plan for another build system", [this] { return plan_command(plan_); });
+    add_fleet_choice(plan, plan_.fleet);
+    plan->add_option("--format", plan_.format, "The spelling")
+        ->check(CLI::IsMember({"nvcc", "cudaarchs", "torch", "spack"}));
+    plan->add_option("--ptx", plan_.ptx, "Further PTX: ALL, or a comma list of compute capabilities");
+    plan->add_option("--nvcc", plan_.nvcc, "The compiler to plan for");
+
+    auto* doctor = add_command("doctor", "Examine this machine, and whether a binary runs on it",
+                               [this] { return doctor_command(doctor_); });
+    doctor->add_option("PATH", doctor_.path, "The binary");
+    doctor->add_option("--kernel-info", doctor_.kernel_info, "Where /proc/driver/nvidia is mounted");
+  }
+
   void add_check() {
     auto* command = add_command("check", "Say what the driver would do with binaries", [this] {
       check_.policy.jit = jit_ == "force" ? JitMode::force : jit_ == "off" ? JitMode::off : JitMode::automatic;
       return check_command(check_);
     });
     command->add_option("PATH", check_.paths, "Executables, libraries, objects, archives or fatbins")->required();
-    command->add_option("--gpu", check_.gpus, "<gpu>[@<driver>]; repeat it or give a comma list")
-        ->required()
-        ->allow_extra_args(false);
-    command->add_option("--driver", check_.driver, "The oldest driver, for GPUs that name none");
+    add_fleet_choice(command, check_.fleet);
+    command->add_option("--forward-compat", check_.forward_compat, "The CUDA version of a cuda-compat package in use");
     command->add_option("--jit", jit_, "Model CUDA_FORCE_PTX_JIT or CUDA_DISABLE_PTX_JIT")
         ->check(CLI::IsMember({"auto", "force", "off"}));
     command->add_flag("--require-ptx", check_.policy.require_ptx, "Every container with kernels must carry plain PTX");
@@ -121,6 +152,9 @@ class CommandLine {
   std::map<const CLI::App*, std::function<int()>> actions_;
   InspectOptions inspect_;
   CheckOptions check_;
+  FleetOptions fleet_;
+  PlanOptions plan_;
+  DoctorOptions doctor_;
   VerifyOptions verify_;
   TestOptions test_;
   std::string jit_ = "auto";

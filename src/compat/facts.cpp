@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "embedded/architectures_json.hpp"
+#include "embedded/clouds_json.hpp"
 #include "embedded/drivers_json.hpp"
 #include "embedded/gpus_json.hpp"
 #include "embedded/libraries_json.hpp"
@@ -29,7 +30,10 @@ void read_architecture_facts(Facts& all) {
                                  .is_tegra = row.value("kind", "") == "tegra",
                                  .first_driver = version_field(row, "first_driver"),
                                  .is_first_driver_confirmed = row.value("first_driver_evidence", "") != "unconfirmed",
-                                 .last_driver = version_field(row, "last_driver")});
+                                 .last_driver = version_field(row, "last_driver"),
+                                 .last_cuda = version_field(row, "last_cuda"),
+                                 .is_last_cuda_confirmed = row.value("last_cuda_evidence", "") != "unconfirmed",
+                                 .same_as = parse_capability(row.value("same_as", "")).value_or(0)});
   }
   for (const auto& row : table.at("cubin_exceptions")) {
     const auto runs = row.value("runs", "");
@@ -47,6 +51,11 @@ void read_driver_facts(Facts& all) {
   }
   for (const auto& row : table.at("features")) {
     all.feature_cuda[row.value("name", "")] = version_field(row, "cuda").value();
+  }
+  for (const auto& row : table.at("forward_compatibility")) {
+    all.compat_bases[version_field(row, "branch").value().major_number()] = {
+        version_field(row, "lowest_build"), version_field(row, "first"), version_field(row, "last"),
+        row.value("later", "") == "no"};
   }
   for (const auto& row : table.at("jetson")) {
     all.jetson_branch_cuda[version_field(row, "branch").value().major_number()] = version_field(row, "cuda").value();
@@ -76,6 +85,12 @@ ProductFacts read_product_facts() {
       all.products.push_back(
           {name.get<std::string>(), capability_field(row, "cc"), row.value("class", ""), row.value("host", "")});
     }
+  }
+  const auto clouds = json::parse(embedded::clouds_json);
+  for (const auto& row : clouds.at("families")) {
+    all.clouds.push_back({row.value("provider", ""), row.value("family", ""), row.value("pattern", ""),
+                          row.value("gpu", ""), row.value("choices", ""), row.value("host", ""),
+                          row.value("evidence", "") != "unconfirmed"});
   }
   for (const auto& row : table.at("ambiguous")) row.at("choices").get_to(all.ambiguous[row.value("name", "")]);
   return all;

@@ -19,6 +19,9 @@ struct Architecture {
   std::optional<Version> first_driver;
   bool is_first_driver_confirmed = true;
   std::optional<Version> last_driver;
+  std::optional<Version> last_cuda;  ///< For a Jetson, that of its last JetPack
+  bool is_last_cuda_confirmed = true;
+  int same_as = 0;  ///< The chip's number in other toolkits
 };
 
 struct CubinException {
@@ -33,6 +36,24 @@ struct Product {
   int sm = 0;
   std::string gpu_class;
   std::string host_cpu;  ///< Empty unless the product fixes its host
+};
+
+struct CloudFamily {
+  std::string provider;
+  std::string family;
+  std::string pattern;
+  std::string gpu;  ///< Empty for an ambiguous name, which has `choices`
+  std::string choices;
+  std::string host_cpu;
+  bool is_confirmed = true;
+};
+
+/// The cuda-compat packages that a driver branch takes.
+struct CompatBase {
+  std::optional<Version> lowest_build;
+  std::optional<Version> first;
+  std::optional<Version> last;
+  bool are_later_ones_refused = false;
 };
 
 /// The first driver that has something, on each platform.
@@ -57,6 +78,7 @@ struct Facts {
   std::map<int, DriverPair> major_floors;
   std::map<std::string, Version> feature_cuda;
   std::map<int, Version> jetson_branch_cuda;
+  std::map<int, CompatBase> compat_bases;
   int highest_known_driver = 0;
   std::vector<std::string> vendor_libraries;
 
@@ -68,6 +90,7 @@ struct Facts {
 struct ProductFacts {
   std::vector<Product> products;
   std::map<std::string, std::vector<std::string>> ambiguous;
+  std::vector<CloudFamily> clouds;
   std::string vendor_prefix_pattern;
   std::string model_details_pattern;
 };

@@ -45,6 +45,15 @@ std::optional<Version> branch_of_cuda(const Version& cuda) {
   return toolkit->driver.on_linux.branch();
 }
 
+bool is_windows_number(const Version& driver) {
+  const auto& toolkits = facts().toolkits;
+  const auto any = [&](const auto& holds) { return std::any_of(toolkits.begin(), toolkits.end(), holds); };
+  if (std::count(driver.text().begin(), driver.text().end(), '.') != 1) return false;
+  return any([&](const Toolkit& row) { return row.driver.on_windows.text() == driver.text(); }) ||
+         (driver > toolkits.front().driver.on_linux &&
+          !any([&](const Toolkit& row) { return row.driver.on_linux.branch() == driver.branch(); }));
+}
+
 Version comparable_driver(int sm, const Version& driver) {
   const auto* architecture = facts().architecture(sm);
   if (architecture == nullptr || !architecture->is_tegra) return driver;

@@ -20,7 +20,9 @@ std::string gpu_name_key(std::string_view name) {
   static const std::regex vendor_prefix(product_facts().vendor_prefix_pattern);
   auto key = to_lower(name);
   std::erase_if(key, [](char letter) { return std::string_view(" \t-_()").find(letter) != std::string_view::npos; });
-  return std::regex_replace(key, vendor_prefix, "");
+  std::smatch prefix;
+  return std::regex_search(key, prefix, vendor_prefix, std::regex_constants::match_continuous) ? prefix.suffix().str()
+                                                                                               : key;
 }
 
 struct NameEntry {
@@ -76,6 +78,34 @@ std::vector<std::string> nearest_gpu_names(const std::string& key) {
   return names;
 }
 
+Gpu as_product(Gpu gpu, const Product& product) {
+  gpu.sm = product.sm;
+  gpu.gpu_class = product.gpu_class;
+  gpu.host_cpu = product.host_cpu;
+  gpu.product = product.name;
+  return gpu;
+}
+
+/// `key` is such as "aws:g5.xlarge".
+Gpu as_cloud_instance(Gpu gpu, const std::string& key) {
+  const auto provider = key.substr(0, key.find(':'));
+  std::vector<std::string> families;
+  for (const auto& row : product_facts().clouds) {
+    if (row.provider != provider) continue;
+    if (row.is_confirmed && !row.gpu.empty()) families.push_back(row.family);
+    if (!std::regex_match(key.substr(provider.size() + 1), std::regex(row.pattern))) continue;
+    if (row.gpu.empty()) throw InputError("the GPU name '{}' is ambiguous. Name one of: {}", gpu.name, row.choices);
+    if (!row.is_confirmed)
+      throw InputError("unknown GPU '{}': probably {}, but that is unconfirmed. Name the GPU itself", gpu.name,
+                       row.gpu);
+    gpu = as_product(gpu, *find_gpu_name(gpu_name_key(row.gpu))->product);
+    gpu.host_cpu = row.host_cpu;
+    return gpu;
+  }
+  if (families.empty()) throw InputError("unknown GPU '{}'. The clouds are aws:, gcp: and azure:", gpu.name);
+  throw InputError("unknown GPU '{}'. The known {} families: {}", gpu.name, provider, fmt::join(families, ", "));
+}
+
 }  // namespace
 
 std::string Gpu::describe() const {
@@ -106,6 +136,7 @@ Gpu parse_gpu(std::string_view text) {
     gpu.sm = *sm;
     return gpu;
   }
+  if (key.find(':') != std::string::npos) return as_cloud_instance(gpu, key);
   const auto* entry = find_gpu_name(key);
   if (entry == nullptr) {
     throw InputError("unknown GPU '{}'. The nearest known names: {}. A compute capability such as 8.0 works too",
@@ -119,10 +150,13 @@ Gpu parse_gpu(std::string_view text) {
     }
     throw InputError("the GPU name '{}' is ambiguous. Name one of: {}", gpu.name, fmt::join(choices, ", "));
   }
-  gpu.sm = entry->product->sm;
-  gpu.gpu_class = entry->product->gpu_class;
-  gpu.host_cpu = entry->product->host_cpu;
-  return gpu;
+  return as_product(gpu, *entry->product);
+}
+
+std::optional<Gpu> find_product(std::string_view name) {
+  const auto* entry = name.size() > longest_gpu_name ? nullptr : find_gpu_name(gpu_name_key(name));
+  if (entry == nullptr || entry->product == nullptr) return std::nullopt;
+  return as_product({}, *entry->product);
 }
 
 }  // namespace cuda_portable

@@ -13,7 +13,9 @@ struct Gpu {
   int sm = 0;
   std::string gpu_class;  ///< Empty for a bare compute capability
   std::string host_cpu;
+  std::string product;  ///< Its name in data/gpus.json
   std::optional<Version> driver;
+  std::optional<Version> forward_compat;  ///< The CUDA version of the cuda-compat package in use
 
   /// "T4 (7.5)", or "T4 (7.5) with driver 535"
   [[nodiscard]] std::string describe() const;
@@ -21,6 +23,8 @@ struct Gpu {
 
 /// `<gpu>[@<driver>]`. Throws InputError for an unknown or ambiguous name. Any well-formed compute capability passes.
 Gpu parse_gpu(std::string_view text);
+/// The product that a name stands for, if there is exactly one.
+std::optional<Gpu> find_product(std::string_view name);
 Version parse_driver(std::string_view text);
 
 }  // namespace cuda_portable

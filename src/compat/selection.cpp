@@ -7,6 +7,7 @@
 
 #include "compat/errors.hpp"
 #include "compat/floors.hpp"
+#include "compat/forward_compat.hpp"
 
 namespace cuda_portable {
 namespace {
@@ -73,7 +74,19 @@ Machine Machine::of(const Gpu& gpu, JitMode jit) {
   Machine machine;
   machine.sm = gpu.sm;
   machine.jit = jit;
-  if (gpu.driver) machine.driver = comparable_driver(gpu.sm, *gpu.driver);
+  machine.host_cpu = gpu.host_cpu;
+  machine.is_jetson = gpu.gpu_class == "jetson";
+  if (!gpu.driver) return machine;
+  machine.driver = comparable_driver(gpu.sm, *gpu.driver);
+  machine.is_windows = is_windows_number(*machine.driver);
+  if (!gpu.forward_compat) return machine;
+  const auto compat = machine.is_windows ? CompatAnswer{Answer::no, "cuda-compat is for Linux only"}
+                                         : can_use_forward_compat(gpu, *machine.driver, *gpu.forward_compat);
+  const auto package_driver =
+      branch_of_cuda(*gpu.forward_compat).value_or(Version(facts().highest_known_driver + 1, 0));
+  machine.compat_obstacle = compat.reason;
+  if (compat.usable == Answer::unknown) machine.unconfirmed_driver = package_driver;
+  if (compat.usable == Answer::yes) machine.base_driver = std::exchange(machine.driver, package_driver);
   return machine;
 }
 
@@ -118,6 +131,21 @@ Choice choose_image(std::span<const Candidate> candidates, const Machine& machin
   return choice;
 }
 
+std::optional<Choice> find_platform_obstacle(const std::string& cpu, const std::optional<Version>& toolkit,
+                                             const Machine& machine) {
+  if (!cpu.empty() && !machine.host_cpu.empty() && cpu != machine.host_cpu) {
+    return Choice{Verdict::fail, no_error, std::nullopt,
+                  fmt::format("it is {} code, and that GPU's host is {}", cpu, machine.host_cpu)};
+  }
+  const auto* row = machine.is_jetson ? facts().architecture(machine.sm) : nullptr;
+  if (row == nullptr || !row->last_cuda || !toolkit || toolkit->major_number() <= row->last_cuda->major_number())
+    return std::nullopt;
+  const auto reason = fmt::format("it was built with CUDA {}, and this Jetson's last known JetPack has CUDA {}",
+                                  toolkit->text(), row->last_cuda->text());
+  return row->is_last_cuda_confirmed ? Choice{Verdict::fail, insufficient_driver, std::nullopt, reason}
+                                     : unknown_choice(reason);
+}
+
 std::optional<Choice> find_driver_obstacle(const std::optional<Version>& toolkit, const Machine& machine) {
   if (!machine.driver) return std::nullopt;
   const auto& driver = *machine.driver;
@@ -141,7 +169,8 @@ std::optional<Choice> find_driver_obstacle(const std::optional<Version>& toolkit
                                            architecture->last_driver->text()));
     }
   }
-  if (architecture != nullptr && architecture->first_driver && !driver.reaches(*architecture->first_driver)) {
+  if (architecture != nullptr && architecture->first_driver &&
+      !machine.base_driver.value_or(driver).reaches(*architecture->first_driver)) {
     const auto reason = fmt::format("the first driver branch for this GPU is {}", architecture->first_driver->text());
     return architecture->is_first_driver_confirmed ? refuse(no_device, reason)
                                                    : unknown_choice(reason + ", unconfirmed");

@@ -1,6 +1,7 @@
 #include "device/driver.hpp"
 
 #include <dlfcn.h>
+#include <link.h>
 
 #include <array>
 
@@ -44,6 +45,20 @@ int Driver::call(const char* function, Args... args) const {
 
 bool Driver::has(const char* function) const { return dlsym(library_, function) != nullptr; }
 
+std::optional<DriverLibrary> Driver::probe() {
+  Driver driver;
+  driver.library_ = dlopen("libcuda.so.1", RTLD_NOW | RTLD_LOCAL);
+  const link_map* map = nullptr;
+  if (driver.library_ == nullptr || dlinfo(driver.library_, RTLD_DI_LINKMAP, static_cast<void*>(&map)) != 0)
+    return std::nullopt;
+  DriverLibrary library{map->l_name, std::nullopt, driver.call("cuInit", 0U)};
+  int version = 0;
+  if (library.init_error != stub_library && driver.call("cuDriverGetVersion", &version) == no_error) {
+    library.cuda_version = cuda_version_of_number(version);
+  }
+  return library;
+}
+
 Driver Driver::open() {
   Driver driver;
   driver.library_ = dlopen("libcuda.so.1", RTLD_NOW | RTLD_LOCAL);
@@ -57,7 +72,7 @@ Driver Driver::open() {
   require(driver.call("cuDriverGetVersion", &version));
   require(driver.call("cuDeviceGetCount", &count));
   require(count > 0 ? no_error : no_device);
-  driver.cuda_version_ = Version(version / 1000, version % 1000 / 10);
+  driver.cuda_version_ = cuda_version_of_number(version);
   for (int ordinal = 0; ordinal < count; ++ordinal) {
     int handle = 0;
     int major = 0;

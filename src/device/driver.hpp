@@ -30,11 +30,19 @@ struct LoadResult {
   std::vector<std::string> failed_kernels;  ///< Empty if the whole module failed
 };
 
+struct DriverLibrary {
+  std::string path;
+  std::optional<Version> cuda_version;
+  int init_error = 0;
+};
+
 /// The real libcuda, opened with dlopen. The driver reads its environment variables once, at the first `open`.
 class Driver {
  public:
   /// Throws NoGpu with the reason if there is no driver, only the stub, or no GPU.
   static Driver open();
+  /// What can be told of the library even if it does not work; nothing if there is none.
+  static std::optional<DriverLibrary> probe();
 
   [[nodiscard]] const Version& cuda_version() const { return cuda_version_; }
   [[nodiscard]] const std::vector<Device>& devices() const { return devices_; }

@@ -92,6 +92,14 @@ std::optional<std::string> find_program(const std::string& name) {
   return std::nullopt;
 }
 
+std::pair<ProcessResult, std::string> run_captured(std::vector<std::string> command, const fs::path& output) {
+  ProcessRequest request;
+  request.command = std::move(command);
+  request.output_file = output.string();
+  const auto result = run_process(request);
+  return {result, read_text_file(output).value_or("")};
+}
+
 ProcessResult run_process(const ProcessRequest& request) {
   // A group of its own lets a time-out end the child's children too, but would stop it reading our terminal.
   const bool in_own_group = request.on_start && isatty(STDIN_FILENO) == 0;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <filesystem>
 #include <functional>
 #include <map>
 #include <optional>
@@ -32,5 +33,8 @@ struct ProcessResult {
 std::optional<std::string> find_program(const std::string& name);
 /// Runs with no shell. The child dies with us.
 ProcessResult run_process(const ProcessRequest& request);
+/// Also gives what it printed, by way of the file `output`.
+std::pair<ProcessResult, std::string> run_captured(std::vector<std::string> command,
+                                                   const std::filesystem::path& output);
 
 }  // namespace cuda_portable

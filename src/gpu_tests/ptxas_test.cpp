@@ -32,14 +32,6 @@ std::string locate_ptxas(const Subject& subject, const std::string& given) {
   throw CannotTest("no ptxas was found in the build's toolkit or on PATH");
 }
 
-std::pair<ProcessResult, std::string> run_captured(std::vector<std::string> command, const fs::path& output) {
-  ProcessRequest request;
-  request.command = std::move(command);
-  request.output_file = output.string();
-  const auto result = run_process(request);
-  return {result, read_text_file(output).value_or("")};
-}
-
 std::set<int> ask_ptxas_for_gpus(const std::string& ptxas, const fs::path& folder) {
   std::set<int> known;
   for (const auto& word : split(run_captured({ptxas, "--help"}, folder / "help").second, "',. \n")) {

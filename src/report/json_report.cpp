@@ -85,6 +85,21 @@ std::string inventories_as_json(const std::vector<Inventory>& inventories,
   return finish_report(std::move(report), unreadable);
 }
 
+std::string fleet_as_json(const std::vector<Gpu>& gpus) {
+  std::map<int, std::pair<std::set<std::string>, std::optional<Version>>> rows;
+  for (const auto& gpu : gpus) {
+    auto& [names, driver] = rows[gpu.sm];
+    names.insert(gpu.name);
+    if (gpu.driver && (!driver || *gpu.driver < *driver)) driver = gpu.driver;
+  }
+  json report{{"schema", report_schema}, {"gpus", json::array()}};
+  for (const auto& [sm, row] : rows) {
+    report["gpus"].push_back(
+        {{"compute_capability", dotted_capability(sm)}, {"names", row.first}, {"driver", json_of(row.second)}});
+  }
+  return report.dump(2) + "\n";
+}
+
 std::string ctest_resources_as_json(std::size_t gpus) {
   json machine{{"gpus", json::array()}};
   for (std::size_t index = 0; index < gpus; ++index)

@@ -49,7 +49,7 @@ std::optional<Finding> explain(const DeviceCode& code, const Gpu& gpu, const Jud
     add_outcomes(code, judgement, Verdict::fail, finding);
     add_outcomes(code, judgement, Verdict::unknown, finding);
     if (policy.require_cubin) add_outcomes(code, judgement, Verdict::jit, finding);
-    finding.add_fix(driver_remedy(judgement.error)
+    finding.add_fix(remedy_outside_the_images(judgement.error)
                         .value_or(policy.jit == JitMode::force
                                       ? fmt::format("build it with -gencode=arch=compute_{0},code=compute_{0}", gpu.sm)
                                       : add_cubin));
@@ -92,7 +92,8 @@ bool has_plain_ptx(const Container& container) {
 }
 
 std::string failure_headline(const std::string& subject, const Gpu& gpu, int error) {
-  return fmt::format("{} will not run on {}: {}.", subject, gpu.describe(), describe_error(error));
+  return fmt::format("{} will not run on {}: {}.", subject, gpu.describe(),
+                     error == no_error ? "it is built for another host CPU" : describe_error(error));
 }
 
 FileResult check_file(const DeviceCode& code, const std::vector<Gpu>& gpus, const CheckPolicy& policy) {

@@ -15,8 +15,7 @@ namespace {
 bool awaits_lto_link(const TracedOutcome& traced, int sm) {
   const auto& images = traced.outcome.container->images;
   return traced.binary->code.link_groups().empty() && traced.outcome.container->role == ContainerRole::relocatable &&
-         traced.outcome.error != insufficient_driver &&
-         std::any_of(images.begin(), images.end(), [&](const Image& image) {
+         traced.outcome.error == symbol_not_found && std::any_of(images.begin(), images.end(), [&](const Image& image) {
            return image.name.kind == ImageKind::lto &&
                   runs_on({ImageKind::cubin, image.name.sm, image.name.suffix}, sm) == Answer::yes;
          });
@@ -39,7 +38,7 @@ void check_gpu(const Subject& subject, const PlannedGpu& planned, std::vector<Fi
       auto& finding = failures[outcome.error];
       finding.headline = failure_headline(plan.target, gpu, outcome.error);
       finding.details.push_back(traced.describe());
-      finding.add_fix(driver_remedy(outcome.error).value_or(coverage_fix(plan, traced.origin())));
+      finding.add_fix(remedy_outside_the_images(outcome.error).value_or(coverage_fix(plan, traced.origin())));
     } else if (outcome.verdict == Verdict::unknown) {
       doubt.severity = Severity::warning;
       doubt.details.push_back(traced.describe());

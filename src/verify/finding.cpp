@@ -38,6 +38,11 @@ std::string describe_outcome(const DeviceCode& code, const Outcome& outcome, con
   return fmt::format("{} holds {} ({}): {}.", label, images, kernels, outcome.reason);
 }
 
+std::optional<std::string> remedy_outside_the_images(int error) {
+  if (error != no_error) return driver_remedy(error);
+  return "build it on, or cross-compile it for, that GPU's host; one executable cannot serve both x86-64 and aarch64";
+}
+
 std::optional<std::string> driver_remedy(int error) {
   switch (error) {
     case insufficient_driver: return "build with a toolkit of the driver's CUDA major version, or update the driver";

@@ -27,5 +27,7 @@ std::string describe_kernels(const std::optional<KernelNames>& kernels);
 std::string describe_outcome(const DeviceCode& code, const Outcome& outcome, const std::string& label);
 /// The remedy for errors that the driver's version causes, or nothing.
 std::optional<std::string> driver_remedy(int error);
+/// For a failure: the same, or that for the wrong host CPU, which has no CUDA error.
+std::optional<std::string> remedy_outside_the_images(int error);
 
 }  // namespace cuda_portable

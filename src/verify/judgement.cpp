@@ -1,6 +1,7 @@
 #include "verify/judgement.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "compat/errors.hpp"
 
@@ -28,12 +29,38 @@ std::vector<Outcome> judge_every_container(const DeviceCode& code, const Machine
   return outcomes;
 }
 
-void apply_driver_obstacles(const DeviceCode& code, const Machine& machine, std::vector<Outcome>& outcomes) {
-  if (!machine.driver) return;
+void apply_obstacles(const DeviceCode& code, const Machine& machine, std::vector<Outcome>& outcomes) {
+  // Learning the toolkit means unpacking a cubin.
+  const bool needs_toolkit = machine.driver || machine.is_jetson;
   for (auto& outcome : outcomes) {
-    const auto obstacle = find_driver_obstacle(code.toolkit(code.object_of(*outcome.container)), machine);
+    const auto& object = code.object_of(*outcome.container);
+    const auto toolkit = needs_toolkit ? code.toolkit(object) : std::nullopt;
+    auto obstacle = find_platform_obstacle(object.cpu, toolkit, machine);
+    if (!obstacle) obstacle = find_driver_obstacle(toolkit, machine);
     if (!obstacle || (obstacle->verdict == Verdict::unknown && outcome.verdict == Verdict::fail)) continue;
     outcome = {outcome.container, obstacle->verdict, obstacle->error, nullptr, obstacle->reason, {}};
+  }
+}
+
+/// Where cuda-compat was asked for and is not in use, says why; and what only it could have saved is unknown.
+void explain_unused_compat(const DeviceCode& code, const Machine& machine, const ImageFilter& visible,
+                           std::vector<Outcome>& outcomes) {
+  std::set<const Container*> saved;
+  if (machine.unconfirmed_driver) {
+    Machine hopeful = machine;
+    hopeful.base_driver = std::exchange(hopeful.driver, machine.unconfirmed_driver);
+    hopeful.compat_obstacle.clear();
+    for (const auto& outcome : judge(code, hopeful, visible).outcomes) {
+      if (outcome.verdict != Verdict::fail) saved.insert(outcome.container);
+    }
+  }
+  for (auto& outcome : outcomes) {
+    if (outcome.error != insufficient_driver && outcome.error != invalid_image &&
+        outcome.error != unsupported_ptx_version)
+      continue;
+    outcome.reason += "; " + machine.compat_obstacle;
+    if (saved.contains(outcome.container))
+      outcome = {outcome.container, Verdict::unknown, no_error, nullptr, outcome.reason, {}};
   }
 }
 
@@ -85,7 +112,8 @@ Judgement judge(const DeviceCode& code, const Machine& machine, const ImageFilte
   if (code.is_vendor_library() && machine.jit != JitMode::force) {
     judgement.containers_for_other_gpus = drop_vendor_code_for_other_gpus(judgement.outcomes);
   }
-  apply_driver_obstacles(code, machine, judgement.outcomes);
+  apply_obstacles(code, machine, judgement.outcomes);
+  if (!machine.compat_obstacle.empty()) explain_unused_compat(code, machine, visible, judgement.outcomes);
   drop_containers_without_kernels(code, judgement.outcomes);
   sum_up(judgement);
   return judgement;

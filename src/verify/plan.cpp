@@ -44,6 +44,7 @@ PlannedGpu planned_gpu(const json& row) {
   planned.gpu.gpu_class = row.value("class", "");
   planned.gpu.host_cpu = row.value("host", "");
   if (const auto driver = row.value("driver", ""); !driver.empty()) planned.gpu.driver = parse_driver(driver);
+  planned.gpu.forward_compat = Version::parse(row.value("forward_compat", ""));
   return planned;
 }
 

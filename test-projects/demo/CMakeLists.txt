@@ -12,6 +12,7 @@ add_executable(
   "${kernels}/matmul_wgmma.cu"
 )
 target_compile_features(demo PRIVATE cuda_std_17)
+target_link_libraries(demo PRIVATE CudaPortable::preflight)
 
 # PTX ALL lets one H100 rehearse the code of the T4 and the A100.
 cuda_target_architectures(demo GPUS T4 A100 H100 PTX ALL)

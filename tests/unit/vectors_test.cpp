@@ -1,6 +1,7 @@
 #include <catch2/catch_test_macros.hpp>
 
 #include "compat/floors.hpp"
+#include "compat/forward_compat.hpp"
 #include "compat/selection.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
@@ -35,6 +36,13 @@ std::string answer_vector(const std::vector<std::string>& cells) {
   if (kind == "pick") return pick(cells[1], std::stoi(cells[2]));
   if (kind == "reaches") return version_of(cells[1]).reaches(version_of(cells[2])) ? "yes" : "no";
   if (kind == "jetson") return comparable_driver(std::stoi(cells[1]), version_of(cells[2])).text();
+  if (kind == "windows") return is_windows_number(version_of(cells[1])) ? "yes" : "no";
+  if (kind == "compat") {
+    Gpu gpu;
+    gpu.gpu_class = cells[1];
+    const auto usable = can_use_forward_compat(gpu, version_of(cells[2]), version_of(cells[3])).usable;
+    return usable == Answer::yes ? "yes" : usable == Answer::no ? "no" : "unknown";
+  }
   REQUIRE(kind == "floors");
   CHECK(text_of(runtime_floor(version_of(cells[1]))) == cells[2]);
   const auto* toolkit = facts().toolkit(version_of(cells[1]));

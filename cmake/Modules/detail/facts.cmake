@@ -1,13 +1,18 @@
 # Reads the tables in data/, each once.
 
+# Installed, data/ and include/ lie beside detail/; in a checkout they lie at the top.
+function(_cuda_portable_package_path out name)
+  get_filename_component(path "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/../${name}" ABSOLUTE)
+  if(NOT EXISTS "${path}")
+    get_filename_component(path "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/../../../${name}" ABSOLUTE)
+  endif()
+  set(${out} "${path}" PARENT_SCOPE)
+endfunction()
+
 function(_cuda_portable_read_data out file)
   get_property(json GLOBAL PROPERTY _cuda_portable_data_${file})
   if(NOT json)
-    # Installed, data/ lies beside detail/; in a checkout it lies at the top.
-    set(path "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/../data/${file}.json")
-    if(NOT EXISTS "${path}")
-      set(path "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/../../../data/${file}.json")
-    endif()
+    _cuda_portable_package_path(path data/${file}.json)
     file(READ "${path}" json)
     set_property(GLOBAL PROPERTY _cuda_portable_data_${file} "${json}")
   endif()
@@ -23,6 +28,8 @@ function(_cuda_portable_table_keys out table)
     set(toolkits_layout toolkits version)
     set(major_floors_layout drivers major)
     set(features_layout drivers name)
+    set(forward_compatibility_layout drivers branch)
+    set(families_layout clouds provider family)
     set(jetson_layout drivers branch)
     list(POP_FRONT ${table}_layout file)
     _cuda_portable_read_data(json ${file})

@@ -1,7 +1,30 @@
 # The two driver floors. src/compat/floors.cpp is the tool's twin. A floor that the tables lack is "unknown".
 
+# Whether only Windows has a driver of this number.
+function(_cuda_portable_is_windows_number out driver)
+  set(answer FALSE)
+  if(driver MATCHES "^([0-9]+)[.][0-9]+$")
+    set(number ${CMAKE_MATCH_1})
+    _cuda_portable_table_keys(versions toolkits)
+    foreach(version IN LISTS versions)
+      _cuda_portable_fact(branch toolkits ${version} branch)
+      _cuda_portable_fact(windows toolkits ${version} windows)
+      if(driver STREQUAL windows)
+        set(answer TRUE)
+        break()
+      elseif(number GREATER branch)
+        set(answer TRUE)
+      elseif(number EQUAL branch)
+        set(answer FALSE)
+      endif()
+    endforeach()
+  endif()
+  set(${out} ${answer} PARENT_SCOPE)
+endfunction()
+
+# _cuda_portable_judge_driver sets `_cuda_portable_windows_driver` for the functions that it calls.
 function(_cuda_portable_driver_platform out)
-  if(WIN32)
+  if(WIN32 OR _cuda_portable_windows_driver)
     set(${out} windows PARENT_SCOPE)
   else()
     set(${out} linux PARENT_SCOPE)
@@ -142,21 +165,49 @@ function(
   target
   who
   sm
+  class
   image
   driver
+  compat
   uses_zstd
   require_jit
 )
   get_property(toolkit GLOBAL PROPERTY _cuda_portable_toolkit)
-  _cuda_portable_comparable_driver(comparable "${sm}" ${driver})
+  _cuda_portable_comparable_driver(base "${sm}" ${driver})
+  _cuda_portable_is_windows_number(_cuda_portable_windows_driver ${base})
+  set(comparable ${base})
+  set(level SEND_ERROR)
+  set(note "")
+  set(compat_obstacle "")
+  if(compat AND (WIN32 OR _cuda_portable_windows_driver))
+    set(compat_obstacle "cuda-compat is for Linux only")
+  elseif(compat)
+    _cuda_portable_can_use_forward_compat(usable compat_obstacle "${class}" ${base} ${compat})
+    _cuda_portable_fact(first architectures "${sm}" first_driver)
+    # It is the base driver that must know the GPU.
+    if(first VERSION_GREATER base)
+      set(compat_obstacle "the base driver must know the GPU, whatever cuda-compat holds")
+    elseif(usable STREQUAL "yes")
+      _cuda_portable_fact(comparable toolkits ${compat} branch)
+      set(note "with cuda-compat ${compat}")
+    elseif(usable STREQUAL "unknown" AND NOT compat VERSION_LESS toolkit)
+      set(level WARNING)
+    endif()
+  endif()
   _cuda_portable_cubin_floor(cubin_floor cause ${toolkit} "${sm}" ${uses_zstd})
   _cuda_portable_jit_floor(jit_floor ${toolkit})
-  _cuda_portable_is_past_last_driver(is_past "${sm}" ${driver})
+  _cuda_portable_is_past_last_driver(is_past "${sm}" ${comparable})
   _cuda_portable_driver_reaches(reaches_cubin ${comparable} ${cubin_floor})
   _cuda_portable_driver_reaches(reaches_jit ${comparable} ${jit_floor})
   _cuda_portable_fact(first architectures "${sm}" first_driver)
-  set(problem "${target} will not run on ${who} with driver ${driver}")
-  set(note "")
+  set(circumstances "${who} with driver ${driver}")
+  if(compat_obstacle)
+    string(APPEND circumstances " (${compat_obstacle})")
+  endif()
+  set(problem "${target} will not run on ${circumstances}")
+  if(level STREQUAL "WARNING")
+    set(problem "whether ${target} runs on ${circumstances} is unknown")
+  endif()
   if(is_past)
     _cuda_portable_fact(last architectures ${sm} last_driver)
     _cuda_portable_report(
@@ -173,15 +224,12 @@ function(
       if(older)
         set(way "build with CUDA ${older} or older")
       endif()
-      string(
-        APPEND way
-        "; or, on data-centre GPUs, install NVIDIA's cuda-compat package and declare the driver that it holds"
-      )
+      string(APPEND way "; or, on data-centre GPUs, use NVIDIA's cuda-compat package and say FORWARD_COMPAT ${toolkit}")
     elseif(cause MATCHES "^zstd")
       set(way "build with --compress-mode=speed or none")
     endif()
     _cuda_portable_report(
-      SEND_ERROR "${problem}: ${cause} needs driver ${cubin_floor} or newer."
+      ${level} "${problem}: ${cause} needs driver ${cubin_floor} or newer."
       "Ways out: update the driver and declare ${cubin_floor} or newer; or ${way}."
     )
   elseif(jit_floor STREQUAL "unknown")
@@ -193,13 +241,13 @@ function(
     set(why "it has no cubin and depends on JIT")
     set(way "give it a cubin")
     if(require_jit)
-      set(problem "${target} cannot JIT on ${who} with driver ${driver}")
+      string(REPLACE "will not run" "cannot JIT" problem "${problem}")
       set(why "REQUIRE_JIT is set")
       set(way "drop REQUIRE_JIT")
     endif()
     _cuda_portable_newest_toolkit_for(older ${comparable} jit)
     _cuda_portable_report(
-      SEND_ERROR "${problem}: ${why}, and the PTX of CUDA ${toolkit} needs driver ${jit_floor} (error 222)."
+      ${level} "${problem}: ${why}, and the PTX of CUDA ${toolkit} needs driver ${jit_floor} (error 222)."
       "Ways out: update the driver and declare ${jit_floor} or newer; build with CUDA ${older} or older; or ${way}."
     )
   elseif(NOT reaches_jit)

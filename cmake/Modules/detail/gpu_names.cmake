@@ -94,10 +94,64 @@ function(_cuda_portable_nearest_names out key)
   set(${out} "${ranked}" PARENT_SCOPE)
 endfunction()
 
+function(
+  _cuda_portable_look_up_cloud
+  out
+  out_problem
+  name
+  provider
+  instance
+)
+  _cuda_portable_table_keys(rows families)
+  set(known "")
+  foreach(row IN LISTS rows)
+    foreach(
+      field
+      IN
+      ITEMS provider family pattern gpu choices host evidence
+    )
+      _cuda_portable_fact(row_${field} families ${row} ${field})
+    endforeach()
+    if(NOT row_provider STREQUAL provider)
+      continue()
+    elseif(NOT instance MATCHES "${row_pattern}")
+      if(row_gpu AND NOT row_evidence STREQUAL "unconfirmed")
+        list(APPEND known ${row_family})
+      endif()
+      continue()
+    elseif(row_choices)
+      set(${out_problem} "the GPU name '${name}' is ambiguous. Name one of: ${row_choices}" PARENT_SCOPE)
+    elseif(row_evidence STREQUAL "unconfirmed")
+      set(
+        ${out_problem}
+        "unknown GPU '${name}': probably ${row_gpu}, but that is unconfirmed. Name the GPU itself"
+        PARENT_SCOPE
+      )
+    else()
+      _cuda_portable_look_up_product(product unused "${row_gpu}")
+      string(REGEX REPLACE "[|][^|]*$" "|${row_host}" product "${product}")
+      set(${out} "${product}" PARENT_SCOPE)
+      set(${out_problem} "" PARENT_SCOPE)
+    endif()
+    return()
+  endforeach()
+  list(JOIN known ", " known)
+  set(${out_problem} "unknown GPU '${name}'. The known ${provider} families: ${known}" PARENT_SCOPE)
+  if(NOT known)
+    set(${out_problem} "unknown GPU '${name}'. The clouds are aws:, gcp: and azure:" PARENT_SCOPE)
+  endif()
+endfunction()
+
 # Sets `out` to "<sm>|<class>|<host>", or `out_problem` to a sentence.
 function(_cuda_portable_look_up_product out out_problem name)
   _cuda_portable_index_names()
   _cuda_portable_name_key(key "${name}")
+  if(key MATCHES "^([^:]*):(.*)$")
+    _cuda_portable_look_up_cloud(product problem "${name}" "${CMAKE_MATCH_1}" "${CMAKE_MATCH_2}")
+    set(${out} "${product}" PARENT_SCOPE)
+    set(${out_problem} "${problem}" PARENT_SCOPE)
+    return()
+  endif()
   get_property(model_details GLOBAL PROPERTY _cuda_portable_model_details)
   set(${out_problem} "" PARENT_SCOPE)
   # The longest known name that leaves only details such as "80GB HBM3", so that A10, A100 and A1000 stay apart.

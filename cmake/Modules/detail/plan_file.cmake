@@ -115,6 +115,7 @@ function(_cuda_portable_table_json out table plan)
   if(NOT json)
     get_property(gpus GLOBAL PROPERTY _cuda_portable_table_${table}_gpus)
     get_property(images GLOBAL PROPERTY _cuda_portable_plan_${plan}_images)
+    get_property(compat GLOBAL PROPERTY _cuda_portable_table_${table}_compat)
     get_property(bin GLOBAL PROPERTY _cuda_portable_toolkit_bin)
     set(rows "")
     foreach(record IN LISTS gpus)
@@ -122,7 +123,7 @@ function(_cuda_portable_table_json out table plan)
       list(
         APPEND rows
         "{\"name\": \"${gpu_name}\", \"sm\": ${gpu_sm}, \"class\": \"${gpu_class}\", \"host\": \"${gpu_host}\", \
-\"driver\": \"${gpu_driver}\", \"image\": \"${gpu_image}\"}"
+\"driver\": \"${gpu_driver}\", \"forward_compat\": \"${compat}\", \"image\": \"${gpu_image}\"}"
       )
     endforeach()
     list(JOIN rows ",\n    " rows)

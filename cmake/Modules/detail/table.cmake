@@ -23,13 +23,14 @@ function(
   target
   plan
   driver
+  compat
   uses_zstd
   require_jit
 )
   get_property(gpus GLOBAL PROPERTY _cuda_portable_plan_${plan}_gpus)
   get_property(images GLOBAL PROPERTY _cuda_portable_plan_${plan}_images)
   get_property(origin GLOBAL PROPERTY _cuda_portable_plan_${plan}_origin)
-  string(MD5 id "${gpus}|${images}|${origin}|${driver}|${uses_zstd}|${require_jit}")
+  string(MD5 id "${gpus}|${images}|${origin}|${driver}|${compat}|${uses_zstd}|${require_jit}")
   set(${out} ${id} PARENT_SCOPE)
   get_property(known GLOBAL PROPERTY _cuda_portable_table_${id}_targets SET)
   set_property(GLOBAL APPEND PROPERTY _cuda_portable_table_${id}_targets ${target})
@@ -50,7 +51,7 @@ function(
     set(declared "not judged")
     if(own_driver)
       set(declared ${own_driver})
-      _cuda_portable_judge_driver(note ${target} "${gpu_name} (${cc})" ${gpu_sm} ${gpu_image} ${own_driver} ${uses_zstd} ${require_jit})
+      _cuda_portable_judge_driver(note ${target} "${gpu_name} (${cc})" ${gpu_sm} "${gpu_class}" ${gpu_image} ${own_driver} "${compat}" ${uses_zstd} ${require_jit})
     endif()
     set(runs ${gpu_image})
     if(gpu_image MATCHES "^compute_")
@@ -74,7 +75,7 @@ function(
     _cuda_portable_cubin_floor(floor cause ${toolkit} "" ${uses_zstd})
     set(note "")
     if(driver)
-      _cuda_portable_judge_driver(note ${target} "any GPU" "" "" ${driver} ${uses_zstd} ${require_jit})
+      _cuda_portable_judge_driver(note ${target} "any GPU" "" "" "" ${driver} "${compat}" ${uses_zstd} ${require_jit})
     endif()
     list(APPEND rows "any|||${floor}|${driver}|${note}")
   endif()
@@ -83,6 +84,7 @@ function(
   endif()
   set_property(GLOBAL APPEND PROPERTY _cuda_portable_tables ${id})
   set_property(GLOBAL PROPERTY _cuda_portable_table_${id}_heading "${heading}")
+  set_property(GLOBAL PROPERTY _cuda_portable_table_${id}_compat "${compat}")
   set_property(GLOBAL PROPERTY _cuda_portable_table_${id}_rows "${rows}")
   set_property(GLOBAL PROPERTY _cuda_portable_table_${id}_gpus "${judged}")
 endfunction()

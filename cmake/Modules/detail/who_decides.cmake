@@ -86,6 +86,35 @@ function(_cuda_portable_plan_for out keyword_gpus ptx allow_specific)
     set(ptx "${CUDA_PORTABLE_PTX}")
     set(ptx_origin CUDA_PORTABLE_PTX)
   endif()
+  _cuda_portable_store_plan(${id} "${gpus}" ${origin} "${ptx}" ${ptx_origin} ${allow_specific})
+  _cuda_portable_warn_of_other_hosts("${gpus}")
+endfunction()
+
+# A warning only: a login node may well configure what another node builds. The post-build check has the last word.
+function(_cuda_portable_warn_of_other_hosts gpus)
+  string(TOLOWER "${CMAKE_SYSTEM_PROCESSOR}" cpu)
+  string(REPLACE amd64 x86_64 cpu "${cpu}")
+  string(REPLACE arm64 aarch64 cpu "${cpu}")
+  foreach(record IN LISTS gpus)
+    _cuda_portable_unpack_gpu("${record}")
+    if(gpu_host AND cpu AND NOT gpu_host STREQUAL cpu)
+      _cuda_portable_report(
+        WARNING "the host of ${gpu_name} is ${gpu_host}, but this build is for ${cpu}, so its binaries will not run there."
+        "Fix: build on, or cross-compile for, ${gpu_host}. One executable cannot serve both."
+      )
+    endif()
+  endforeach()
+endfunction()
+
+function(
+  _cuda_portable_store_plan
+  id
+  gpus
+  origin
+  ptx
+  ptx_origin
+  allow_specific
+)
   _cuda_portable_make_plan(images gpus "${gpus}" ${origin} "${ptx}" ${ptx_origin} ${allow_specific})
   _cuda_portable_architectures_property(architectures "${images}")
   _cuda_portable_gencode_flags(flags "${images}")

@@ -6,5 +6,6 @@ enable_testing()
 
 set(kernels "${CMAKE_CURRENT_SOURCE_DIR}/../../../kernels")
 add_executable(app "${kernels}/self_test.cu" "${kernels}/reduction.cu" "${kernels}/matmul_tiled.cu")
+target_link_libraries(app PRIVATE CudaPortable::preflight)
 cuda_target_architectures(app GPUS A100 H100)
 string(APPEND CMAKE_CUDA_FLAGS " -arch=native")

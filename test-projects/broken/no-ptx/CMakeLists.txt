@@ -9,6 +9,6 @@ add_library(solver STATIC "${kernels}/reduction.cu" "${kernels}/matmul_tiled.cu"
 set_property(TARGET solver PROPERTY CUDA_ARCHITECTURES 80-real 90-real)
 
 add_executable(app "${kernels}/self_test.cu")
-target_link_libraries(app PRIVATE solver)
+target_link_libraries(app PRIVATE solver CudaPortable::preflight)
 cuda_target_architectures(app GPUS A100 H100)
 cuda_verify_fatbin(app)
