@@ -26,6 +26,16 @@ std::string from_utf16(std::string text, const std::string& path) {
   return converted;
 }
 
+/// clush colours its host names.
+std::string without_colours(std::string_view text) {
+  std::string plain;
+  for (auto at = text.find("\x1b["); at != std::string_view::npos; at = text.find("\x1b[")) {
+    plain += text.substr(0, at);
+    text.remove_prefix(std::min(text.size() - 1, text.find_first_not_of("0123456789;", at + 2)) + 1);
+  }
+  return plain += text;
+}
+
 std::string as_plain_text(std::string text, const std::string& path) {
   if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")) text = from_utf16(std::move(text), path);
   if (text.find('\0') != std::string::npos) throw InputError("{}: not a text file. Save a spreadsheet as CSV", path);
@@ -42,7 +52,7 @@ std::string as_plain_text(std::string text, const std::string& path) {
     }
     text.resize(kept);
   }
-  return text;
+  return without_colours(text);
 }
 
 std::vector<ListingLine> non_empty_lines(std::string_view text) {
@@ -52,7 +62,8 @@ std::vector<ListingLine> non_empty_lines(std::string_view text) {
         std::find_if(text.begin(), text.end(), [](char letter) { return letter == '\n' || letter == '\r'; }) -
         text.begin());
     const auto content = trim(text.substr(0, end));
-    if (!content.empty() && !content.starts_with('#')) lines.push_back({text.substr(0, end), number});
+    if (!content.empty() && !content.starts_with('#') && !content.starts_with("```") && !content.starts_with("$ "))
+      lines.push_back({text.substr(0, end), number});
     text.remove_prefix(std::min(text.size(), end + (text.substr(end).starts_with("\r\n") ? 2 : 1)));
   }
   return lines;
@@ -82,8 +93,11 @@ std::vector<std::vector<ListingLine>> lines_by_host(const std::vector<ListingLin
     auto line = lines[at];
     if (has_prefixes) {
       const auto host = host_prefix(line.text);
-      // What has no prefix is a title or the shell's prompt.
-      if (host.empty()) continue;
+      if (host.empty()) {
+        const bool is_title = at == 0 && line.text.find_first_of("0123456789") == std::string_view::npos;
+        if (!is_title) hosts.front().push_back(line);
+        continue;
+      }
       line.text.remove_prefix(std::min(host.size() + 2, line.text.size()));
       const auto [entry, is_new] = index_of.try_emplace(host, hosts.size());
       if (is_new) hosts.emplace_back();

@@ -9,7 +9,8 @@ from harness import NEWEST_CMAKE, ROOT, Project, images, nvcc, program
 CORNER = [("12.0", "cmake", "Unix Makefiles"), ("13.5", NEWEST_CMAKE, "Ninja Multi-Config")]
 TOOLKITS = ["12.0", "12.4", "12.8", "12.9", "13.0", "13.2", "13.5"]
 ALL = list(itertools.product(TOOLKITS, ["cmake", NEWEST_CMAKE], ["Ninja", "Ninja Multi-Config", "Unix Makefiles"]))
-CLANG = [("clang", cmake, "Ninja") for cmake in ("cmake", NEWEST_CMAKE)]
+# CMake 3.25 identifies Clang by compiling for sm_52, which CUDA 13 dropped.
+CLANG = [("clang", NEWEST_CMAKE, "Ninja")]
 
 
 @pytest.mark.parametrize("toolkit, cmake, generator", ALL + CLANG if os.environ.get("WHOLE_MATRIX") else CORNER, ids=lambda value: str(value)[-22:])
@@ -20,7 +21,11 @@ def test_the_demo(tmp_path, toolkit, cmake, generator):
     build = Project(folder, text, head="", toolkit=None if toolkit == "clang" else toolkit, cmake=cmake, generator=generator, fresh=True)
     options = ["-DCMAKE_BUILD_TYPE=Release", "-DCMAKE_COMPILE_WARNING_AS_ERROR=ON"]
     if toolkit == "clang":
-        options = [f"-DCMAKE_CUDA_COMPILER={program('clang++-22')}", f"-DCUDAToolkit_ROOT={nvcc('12.9').parents[1]}", "-DCMAKE_CUDA_ARCHITECTURES=OFF"]
+        whole_toolkit = nvcc().parents[1]
+        if not (whole_toolkit / "include/curand_mtgp32_kernel.h").exists():
+            pytest.skip("Clang needs a whole toolkit in NVIDIA's layout, cuRAND's headers included")
+        options = [f"-DCMAKE_CUDA_COMPILER={program('clang++-22')}", f"-DCUDAToolkit_ROOT={whole_toolkit}", "-DCMAKE_CUDA_ARCHITECTURES=75;80;90",
+                   "-DCMAKE_CUDA_FLAGS=-Wno-unknown-cuda-version"]
     build.configure(*options).expect(0)
     build.build("--config", "Release", "-j2").expect(0, absent="warning: (demo|kernel|whether)")
     build.test("-C", "Release").expect(0, "demo.fatbin .*Passed", "out of 9")

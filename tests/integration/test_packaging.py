@@ -76,7 +76,7 @@ def test_fetch_content_while_cross_compiling(project, tmp_path):
            "cuda_target_architectures(other GPUS GH200)\ncuda_verify_fatbin(other COMMAND driver)"
     build = project(text, head=embedding(fetch), fresh=True)
     build.make("-DCMAKE_SYSTEM_NAME=Linux", "-DCMAKE_SYSTEM_PROCESSOR=aarch64", f"-DCMAKE_CXX_COMPILER={cross}", f"-DCMAKE_CUDA_HOST_COMPILER={cross}",
-               "-DCMAKE_TRY_COMPILE_TARGET_TYPE=STATIC_LIBRARY", "-DCMAKE_RANLIB=" + program("aarch64-linux-gnu-ranlib"),
+               "-DCMAKE_TRY_COMPILE_TARGET_TYPE=STATIC_LIBRARY", "-DCMAKE_TRY_COMPILE_PLATFORM_VARIABLES=CMAKE_RANLIB",
                # There is no aarch64 runtime to link here.
                "-DCMAKE_CUDA_FLAGS=-target-dir x86_64-linux -cudart none --cudadevrt none -Xlinker --unresolved-symbols=ignore-all", "-DCMAKE_CROSSCOMPILING_EMULATOR=emulate;-L").expect(0)
     build.build().expect(0, "no work to do")
