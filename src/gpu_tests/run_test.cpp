@@ -88,7 +88,8 @@ class ProgramRun {
     std::vector<Finding> findings{
         plain_finding(result.succeeded() ? Severity::note : Severity::error,
                       fmt::format("{} {} on {}.", program, result.describe(), device_.describe()))};
-    for (const auto& [kernel, error] : parse_driver_log(read_text_file(log).value_or(""))) {
+    for (const auto& [logged_name, error] : parse_driver_log(read_text_file(log).value_or(""))) {
+      const auto kernel = subject_.complete_kernel_name(logged_name);
       if (subject_.ignores(kernel)) continue;
       findings.push_back(
           {Severity::error,

@@ -111,6 +111,19 @@ bool Subject::has_kernels() const {
                      [](const TracedBinary& each) { return each.code.has_kernels(); });
 }
 
+std::string Subject::complete_kernel_name(const std::string& start) const {
+  std::set<std::string> matches;
+  for (const auto& binary : binaries_) {
+    for (const auto& [container, origin] : binary.origins) {
+      if (origin.owner == Owner::vendor || start.empty()) continue;
+      for (const auto& name : binary.code.kernel_names(*container).value_or(KernelNames())) {
+        if (name.starts_with(start)) matches.insert(name);
+      }
+    }
+  }
+  return matches.size() == 1 ? *matches.begin() : start;
+}
+
 bool Subject::ignores(const std::string& name) const {
   // std::regex recurses for each character, and template names can be enormous.
   constexpr std::size_t longest_matched = 4096;

@@ -37,6 +37,9 @@ class Subject {
   [[nodiscard]] std::string name() const;
   [[nodiscard]] bool has_kernels() const;
 
+  /// The driver's log cuts long names short. Gives `start` back unless it begins exactly one kernel's symbol.
+  [[nodiscard]] std::string complete_kernel_name(const std::string& start) const;
+
   /// Whether IGNORE matches a label, or a kernel's symbol or C++ name.
   [[nodiscard]] bool ignores(const std::string& name) const;
   /// Not a vendor's, has kernels, and IGNORE exempts neither its origin nor all of its kernels.

@@ -17,6 +17,7 @@ PACKAGE = PREFIX / "share/cmake/CudaPortable"
 TOOL = PREFIX / "bin/cuda-portable"
 CACHE = BUILD / "tests/cache"
 NEWEST_CMAKE = ROOT / ".deps/newest-cmake/bin/cmake"
+DEFAULT_CMAKE = NEWEST_CMAKE if os.environ.get("WITH_NEWEST_CMAKE") else "cmake"
 KERNEL = "__global__ void NAME(int* out) { *out = 1; }\nvoid launch_NAME() { NAME<<<1, 1>>>(nullptr); }\n"
 HEAD = "cmake_minimum_required(VERSION 3.25)\nproject(p LANGUAGES CXX CUDA)\nfind_package(CudaPortable REQUIRED)\nenable_testing()\n"
 APP = "add_executable(app main.cu)\n"
@@ -102,7 +103,7 @@ def compiled(names, *flags, source=SOURCES["main.cu"], toolkit="13.0", inputs=()
 
 
 class Project:
-    def __init__(self, folder, text, files=None, head=HEAD, toolkit="13.0", cmake="cmake", generator="Ninja", fresh=False):
+    def __init__(self, folder, text, files=None, head=HEAD, toolkit="13.0", cmake=DEFAULT_CMAKE, generator="Ninja", fresh=False):
         """Unless `fresh`, the compilers' identities come from an earlier configure, which saves seconds a case."""
         self.source, self.binary = folder / "source", folder / "build"
         self.cmake = Path(program(str(cmake)))

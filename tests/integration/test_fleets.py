@@ -33,6 +33,7 @@ def test_listings_however_they_were_saved(tmp_path, name):
 @pytest.mark.parametrize("content, expected", [
     ("0, 400.00, Tesla T4, 7.5, 15360, 570.26\n", "7.5@570.26"),
     ("compute_cap\n8.6\n", "8.6"),
+    ("Driver Version   : 580.178.04\nAttached GPUs   : 1\nGPU 00000000:00:06.0\n    Product Name     : NVIDIA H200\n", "9.0@580.178.04"),
     ("```\n$ clush -a nvidia-smi\n\x1b[94ma: \x1b[0mTesla T4\nb: NVIDIA L4\nNVIDIA A100\n```", "7.5 8.0 8.9"),
     ("NVIDIA Novel, 12.1, 620.70.06\n", "12.1@620.70.06"),
     ("gpu\tcount\nV100\t0\nA10\t2\nTotal\t2\n", "8.6"),

@@ -73,6 +73,11 @@ def test_an_unchecked_launch_fails():
     tool("run", "--", launching(SOUND, main), env=double()).expect(0)
 
 
+def test_a_name_that_the_log_cut_short_is_completed():
+    write_log = 'echo "[0][1][CUDA][E] Kernel (_Z3ow[0][1][CUDA][E] Returning 222 (X) from cuLibraryGetKernel" > $CUDA_LOG_FILE'
+    tool("run", "--code", launching(SOUND), "--", "sh", "-c", write_log, env=double()).expect(1, "kernel own failed to load: error 222")
+
+
 def test_nothing_passes_without_jit():
     tool("run", "--jit", "--", launching(SOUND), env=double()).expect(0, "own ran compute_90", "forced with CUDA_FORCE_PTX_JIT")
     tool("run", "--jit", "--", launching(SOUND, "int main() {}"), env=double()).expect(1, "nothing was JITted")

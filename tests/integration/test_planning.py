@@ -65,6 +65,7 @@ def test_targets_share_a_table(project):
     (["-DCMAKE_CUDA_ARCHITECTURES=75"], {}, "sm_75 compute_75", "CMAKE_CUDA_ARCHITECTURES"),
     (["-DCMAKE_CUDA_ARCHITECTURES:STRING=86-real;90-virtual"], {}, "sm_86 compute_90", "CMAKE_CUDA_ARCHITECTURES"),
     (["-DCMAKE_CUDA_ARCHITECTURES=all-major"], {}, "sm_75 sm_80 sm_90 sm_100 sm_110 sm_120 compute_120", "CMAKE_CUDA_ARCHITECTURES"),
+    (["-DCMAKE_CUDA_ARCHITECTURES=all"], {}, "sm_75 sm_80 sm_86 sm_87 sm_88 sm_89 sm_90 sm_100 sm_103 sm_110 sm_120 sm_121 compute_121", "CMAKE_CUDA_ARCHITECTURES"),
     ([], {"CUDAARCHS": "89"}, "sm_89 compute_89", "CUDAARCHS"),
     (["-DCUDA_PORTABLE_GPUS=H100", "-DCMAKE_CUDA_ARCHITECTURES=75", "-DCUDA_PORTABLE_PTX=75"], {}, "sm_90 compute_75 compute_90", "CUDA_PORTABLE_GPUS"),
 ])
