@@ -19,6 +19,13 @@ function(_cuda_portable_read_data out file)
   set(${out} "${json}" PARENT_SCOPE)
 endfunction()
 
+# An array of flat objects, as a list. string(JSON) would parse the whole array again for each.
+function(_cuda_portable_json_rows out array)
+  string(REPLACE ";" "\\u003b" array "${array}")
+  string(REGEX MATCHALL "{[^{}]*}" rows "${array}")
+  set(${out} "${rows}" PARENT_SCOPE)
+endfunction()
+
 # The keys of a table's rows, in order. Compute capabilities are keyed without their dot.
 function(_cuda_portable_table_keys out table)
   get_property(keys GLOBAL PROPERTY _cuda_portable_keys_${table})
@@ -34,8 +41,7 @@ function(_cuda_portable_table_keys out table)
     list(POP_FRONT ${table}_layout file)
     _cuda_portable_read_data(json ${file})
     string(JSON rows GET "${json}" ${table})
-    # These rows are flat, and string(JSON) would parse the whole table again for each.
-    string(REGEX MATCHALL "{[^{}]*}" rows "${rows}")
+    _cuda_portable_json_rows(rows "${rows}")
     set(keys "")
     foreach(row IN LISTS rows)
       set(key "")
