@@ -90,6 +90,13 @@ target_link_libraries(
   PRIVATE nlohmann_json::nlohmann_json "${zstd_LIBRARY}" "${lz4_LIBRARY}" Threads::Threads ${CMAKE_DL_LIBS}
 )
 
+# Optional, and opened at run time: only its headers and its name are needed here.
+find_package(LibArchive QUIET)
+if(LibArchive_FOUND)
+  target_include_directories(cuda_portable_core SYSTEM PRIVATE ${LibArchive_INCLUDE_DIRS})
+  target_compile_definitions(cuda_portable_core PRIVATE CUDA_PORTABLE_LIBARCHIVE="libarchive.so.13")
+endif()
+
 add_executable(cli cli/main.cpp)
 target_compile_definitions(cli PRIVATE CUDA_PORTABLE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(cli PRIVATE cuda_portable_core CLI11::CLI11)

@@ -24,7 +24,8 @@ std::uint64_t ar_number(std::string_view text) {
 }
 
 std::string long_member_name(std::string_view table, std::uint64_t offset) {
-  const auto rest = string_at(table, offset);
+  constexpr std::uint64_t longest_name = 4096;
+  const auto rest = string_at(table.substr(0, offset + longest_name), offset);
   return std::string(rest.substr(0, rest.find('\n')));
 }
 

@@ -5,15 +5,12 @@
 #include <algorithm>
 
 #include "binary/ar.hpp"
+#include "binary/formats.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
 
 namespace cuda_portable {
 namespace {
-
-constexpr std::uint32_t wrapper_magic = 0x466243B1;
-constexpr std::uint32_t device_link_wrapper = 2;
-constexpr std::uint64_t longest_magic = 8;
 
 /// Only a container's wrapper says that it came from a device link.
 void mark_linked_containers(const ElfFile& elf, std::vector<Container>& containers) {
@@ -28,48 +25,59 @@ void mark_linked_containers(const ElfFile& elf, std::vector<Container>& containe
     }
   }
   if (pointers.empty()) return;
-  const auto linked = elf.follow_pointers(*section, pointers);
+  auto linked = elf.follow_pointers(*section, pointers);
+  std::sort(linked.begin(), linked.end());
   for (auto& container : containers) {
-    if (std::find(linked.begin(), linked.end(), container.bytes.file_offset()) != linked.end()) {
+    if (std::binary_search(linked.begin(), linked.end(), container.bytes.file_offset())) {
       container.role = ContainerRole::linked;
     }
   }
 }
 
-Object read_elf_object(const ElfFile& elf) {
-  if (elf.machine() == EM_CUDA) throw InputError("is a bare cubin, which this version cannot read");
-  Object object{.member = {}, .cpu = elf.cpu_name(), .containers = {}};
+Object read_elf_object(const Region& region, const ElfFile& elf) {
+  Object object;
+  object.cpu = elf.cpu_name();
+  object.bytes = region;
   for (const auto& section : elf.sections()) {
     const auto name = elf.name_of(section);
-    if (name != ".nv_fatbin" && name != "__nv_relfatbin") continue;
-    const auto role = name == ".nv_fatbin" ? ContainerRole::unit : ContainerRole::relocatable;
-    for (auto& container : read_containers(elf.contents(section), role)) {
-      object.containers.push_back(std::move(container));
-    }
+    if (name == ".nv_fatbin") add_containers(object, elf.contents(section), ContainerRole::unit);
+    if (name == "__nv_relfatbin") add_containers(object, elf.contents(section), ContainerRole::relocatable);
   }
   mark_linked_containers(elf, object.containers);
   return object;
 }
 
-Object read_raw_fatbin(const Region& region) {
-  return {.member = {}, .cpu = {}, .containers = read_containers(region, ContainerRole::unit)};
+/// Adds a file or a member that is no archive to `binary`, and gives its format; nothing if it has none that we know.
+std::optional<std::string> add_object(const Region& region, Binary& binary) {
+  const auto start = region.read_at_most(0, format_probe_bytes);
+  if (ElfFile::matches(start)) {
+    const ElfFile elf(region);
+    const bool is_cubin = elf.machine() == EM_CUDA;
+    binary.objects.push_back(is_cubin ? read_bare_cubin(region) : read_elf_object(region, elf));
+    if (binary.format.empty()) binary.dynamic = elf.dynamic_info();
+    return is_cubin ? "cubin" : "elf";
+  }
+  if (starts_with_container(start)) {
+    binary.objects.emplace_back().containers = read_containers(region, ContainerRole::unit);
+    return "fatbin";
+  }
+  if (starts_with_pe(start)) return binary.objects.push_back(read_pe_object(region)), "pe";
+  if (starts_with_ptx(start)) return binary.objects.push_back(read_bare_ptx(region)), "ptx";
+  return std::nullopt;
 }
 
 void read_archive_members(const Region& region, Binary& binary) {
   for (const auto& member : read_ar(region, binary.path)) {
     try {
-      const auto start = member.contents.read_at_most(0, longest_magic);
-      if (ElfFile::matches(start)) {
-        binary.objects.push_back(read_elf_object(ElfFile(member.contents)));
-      } else if (starts_with_container(start)) {
-        binary.objects.push_back(read_raw_fatbin(member.contents));
-      } else if (member.name.ends_with(".o") && !start.starts_with("BC\xC0\xDE")) {
-        // Other members, and LLVM bitcode from host LTO, are legitimate and hold no fatbin section.
-        throw InputError("damaged: not an ELF object");
-      } else {
+      if (add_object(member.contents, binary)) {
+        binary.objects.back().member = member.name;
         continue;
       }
-      binary.objects.back().member = member.name;
+      // LLVM bitcode from host LTO, and Windows' import stubs, are legitimate and hold no fatbin section.
+      const auto start = member.contents.read_at_most(0, 4);
+      if (member.name.ends_with(".o") && start != "BC\xC0\xDE" && start != std::string_view("\0\0\xFF\xFF", 4)) {
+        throw InputError("damaged: not an ELF or COFF object");
+      }
     } catch (const InputError& error) {
       throw InputError("member {}: {}", member.name, error.what());
     }
@@ -77,6 +85,17 @@ void read_archive_members(const Region& region, Binary& binary) {
 }
 
 }  // namespace
+
+void add_containers(Object& object, const Region& section, ContainerRole role) {
+  object.section_bytes += section.size();
+  if (object.section_bytes > object.bytes.size()) throw InputError("damaged: its fatbin sections overlap");
+  for (auto& container : read_containers(section, role)) object.containers.push_back(std::move(container));
+}
+
+bool is_binary_format(std::string_view start) {
+  return ElfFile::matches(start) || starts_with_ar(start) || starts_with_container(start) || starts_with_pe(start) ||
+         starts_with_ptx(start);
+}
 
 std::vector<const Container*> Binary::containers() const {
   std::vector<const Container*> all;
@@ -100,22 +119,15 @@ std::string Binary::label(const Object& object) const {
 Binary read_binary(const Region& region, const std::string& path) {
   Binary binary;
   binary.path = path;
-  const auto start = region.read_at_most(0, longest_magic);
-  if (ElfFile::matches(start)) {
-    binary.format = "elf";
-    const ElfFile elf(region);
-    binary.objects.push_back(read_elf_object(elf));
-    binary.dynamic = elf.dynamic_info();
-  } else if (starts_with_ar(start)) {
+  if (starts_with_ar(region.read_at_most(0, format_probe_bytes))) {
     binary.format = "archive";
     read_archive_members(region, binary);
-  } else if (starts_with_container(start)) {
-    binary.format = "fatbin";
-    binary.objects.push_back(read_raw_fatbin(region));
-  } else if (start.empty()) {
+  } else if (const auto format = add_object(region, binary)) {
+    binary.format = *format;
+  } else if (region.size() == 0) {
     throw InputError("the file is empty");
   } else {
-    throw InputError("not an ELF file, an ar archive or a fatbin");
+    throw InputError("not an ELF, PE or COFF file, an ar archive, a fatbin, a cubin or PTX");
   }
   return binary;
 }

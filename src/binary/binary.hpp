@@ -12,12 +12,16 @@ namespace cuda_portable {
 struct Object {
   std::string member;  ///< Empty outside an archive
   std::string cpu;     ///< Empty for a raw fatbin
+  bool is_windows = false;
+  Region bytes;  ///< Empty where the whole of it is device code
+  std::uint64_t section_bytes = 0;
   std::vector<Container> containers;
 };
 
 struct Binary {
   std::string path;
-  std::string format;  ///< "elf", "archive" or "fatbin"
+  std::string format;  ///< "elf", "pe", "archive", "fatbin", "cubin" or "ptx"
+  bool is_scanned = false;
   std::vector<Object> objects;
   DynamicInfo dynamic;
 
@@ -26,6 +30,13 @@ struct Binary {
   /// "libsolver.a(reduce.cu.o)"
   [[nodiscard]] std::string label(const Object& object) const;
 };
+
+/// As much of a file's start as is needed to tell its format.
+inline constexpr std::uint64_t format_probe_bytes = 4096;
+bool is_binary_format(std::string_view start);
+
+/// Adds the containers that lie outside the named sections, by reading the rest of the file.
+Binary scan_for_containers(Binary binary);
 
 /// Reads headers only. Errors start with the path.
 Binary read_binary(const std::string& path);

@@ -70,10 +70,13 @@ ImageSymbols read_cubin_symbols(const Region& cubin, int sm, bool is_debug) {
       symbols.undefined.emplace_back(symbol.name);
     } else if (symbol.type == STT_FUNC && (symbol.other & kernel_entry_mark) != 0) {
       // -G pads an empty kernel until it looks like any other.
-      const bool can_tell = !is_debug && sm >= 50 && symbol.section < SHN_LORESERVE;
-      symbols.kernels.push_back(
-          {std::string(symbol.name),
-           can_tell ? classify_machine_code(elf.contents(elf.section(symbol.section)), sm) : KernelBody::unknown});
+      const bool can_tell = !is_debug && sm >= 50;
+      auto& kernel = symbols.kernels.emplace_back();
+      kernel.symbol = symbol.name;
+      if (symbol.section >= SHN_LORESERVE) return;
+      const auto text = elf.contents(elf.section(symbol.section));
+      kernel.bytes = text.size();
+      if (can_tell) kernel.body = classify_machine_code(text, sm);
     } else {
       symbols.defined.emplace_back(symbol.name);
     }

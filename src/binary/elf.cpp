@@ -91,7 +91,10 @@ const ElfSection* ElfFile::find(std::string_view name) const {
 }
 
 std::string_view ElfFile::name_of(const ElfSection& section) const {
-  return string_at(section_names_, section.name_offset);
+  // No name that we look for is longer, and a table without NULs would otherwise be searched again for each section.
+  constexpr std::size_t longest_needed = 64;
+  return string_at(std::string_view(section_names_).substr(0, section.name_offset + longest_needed),
+                   section.name_offset);
 }
 
 Region ElfFile::contents(const ElfSection& section) const {
@@ -105,11 +108,17 @@ void ElfFile::for_each_symbol(const std::function<void(const ElfSymbol&)>& visit
   const auto table = std::find_if(sections_.begin(), sections_.end(),
                                   [](const ElfSection& section) { return section.type == SHT_SYMTAB; });
   if (table == sections_.end()) return;
-  const auto entries = contents(*table).read_all();
-  const auto names = contents(section(table->link)).read_all();
+  std::string entry_buffer;
+  std::string name_buffer;
+  const auto entries = contents(*table).view(entry_buffer);
+  const auto names = contents(section(table->link)).view(name_buffer);
+  // Many symbols could share one enormous name.
+  std::uint64_t name_budget = 16 * region_.size();
   for (std::uint64_t at = 0; at + symbol_size() <= entries.size(); at += symbol_size()) {
     auto symbol = parse_symbol(std::string_view(entries).substr(at, symbol_size()));
     symbol.name = string_at(names, number<std::uint32_t>(entries, at));
+    if (symbol.name.size() > name_budget) throw InputError("damaged: the symbols' names are far longer than the file");
+    name_budget -= symbol.name.size();
     visit(symbol);
   }
 }
@@ -127,6 +136,9 @@ DynamicInfo ElfFile::dynamic_info() const {
       };
       const auto tag = word(entries, at);
       if (tag == DT_NULL) break;
+      constexpr std::size_t most_needed = 4096;
+      if (at > most_needed * 2 * word_size())
+        throw InputError("damaged: the dynamic section has more than {} entries", most_needed);
       if (tag == DT_NEEDED) info.needed.push_back(text());
       if (tag == DT_SONAME) info.soname = text();
       if (tag == DT_RPATH) info.rpath = text();
@@ -160,9 +172,12 @@ std::vector<std::uint64_t> ElfFile::follow_pointers(const ElfSection& section,
     pointers[offset + (is_object ? 0 : section.address)] =
         word(contents(section).read(offset, word_size(), "a pointer"), 0);
   }
+  std::uint64_t relocation_bytes = 0;
   const auto index = static_cast<std::uint32_t>(&section - sections_.data());
   for (const auto& table : sections_) {
-    if (table.type == SHT_RELA && table.info == (is_object ? index : 0)) apply_relocations(table, pointers);
+    if (table.type != SHT_RELA || table.info != (is_object ? index : 0)) continue;
+    apply_relocations(table, pointers);
+    if ((relocation_bytes += table.size) > region_.size()) throw InputError("damaged: relocation tables overlap");
   }
   std::vector<std::uint64_t> targets;
   for (const auto& [place, value] : pointers) {

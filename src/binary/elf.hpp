@@ -46,6 +46,7 @@ class ElfFile {
   [[nodiscard]] std::uint16_t type() const { return number<std::uint16_t>(header_, 16); }
   [[nodiscard]] std::uint16_t machine() const { return number<std::uint16_t>(header_, 18); }
   [[nodiscard]] std::uint32_t version() const { return number<std::uint32_t>(header_, 20); }
+  [[nodiscard]] std::uint32_t flags() const { return number<std::uint32_t>(header_, is_64_bit_ ? 48 : 36); }
   [[nodiscard]] std::uint8_t abi_version() const { return field_at<std::uint8_t>(header_, 8); }
   [[nodiscard]] std::string cpu_name() const;
 

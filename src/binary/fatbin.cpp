@@ -76,12 +76,35 @@ Image read_entry(const Region& entries, std::uint64_t offset) {
     image.payload = image.payload.slice(0, packed_size, "a fatbin entry");
     image.unpacked_size = field_at<std::uint64_t>(header, 0x38);
   }
-  if (image.unpacked_size > max_image_bytes) {
-    throw InputError("the image at offset {} claims {} bytes uncompressed; the limit is {}", where, image.unpacked_size,
-                     max_image_bytes);
-  }
+  require_image_within_limit(image.unpacked_size, where);
   return image;
 }
+
+bool unpack_zstd(const std::string& packed, std::string& bytes) {
+  static thread_local const std::unique_ptr<ZSTD_DCtx, std::size_t (*)(ZSTD_DCtx*)> context(ZSTD_createDCtx(),
+                                                                                            ZSTD_freeDCtx);
+  return ZSTD_decompressDCtx(context.get(), bytes.data(), bytes.size(), packed.data(), packed.size()) == bytes.size();
+}
+
+/// Refuses a false size before memory is spent on it.
+bool could_unpack_to(const std::string& packed, Compression compression, std::uint64_t size) {
+  constexpr std::uint64_t best_lz4_ratio = 255;
+  constexpr std::uint64_t best_zstd_ratio = 1U << 15U;
+  if (compression == Compression::lz4) return size <= packed.size() * best_lz4_ratio;
+  const auto stated = ZSTD_getFrameContentSize(packed.data(), packed.size());
+  return size <= packed.size() * best_zstd_ratio && (stated == size || stated == ZSTD_CONTENTSIZE_UNKNOWN);
+}
+
+/// Clang ends each container with a NUL, which the linker pads.
+std::uint64_t skip_zeros(const Region& region, std::uint64_t offset) {
+  for (std::uint64_t step = 16; offset < region.size(); offset += step, step = 4096) {
+    const auto first = region.read_at_most(offset, step).find_first_not_of('\0');
+    if (first != std::string::npos) return offset + first;
+  }
+  return region.size();
+}
+
+}  // namespace
 
 Container read_container(const Region& region, std::uint64_t offset, ContainerRole role) {
   const auto header = region.read(offset, container_header_size, "a fatbin container's header");
@@ -99,16 +122,11 @@ Container read_container(const Region& region, std::uint64_t offset, ContainerRo
   return container;
 }
 
-/// Clang ends each container with a NUL, which the linker pads.
-std::uint64_t skip_zeros(const Region& region, std::uint64_t offset) {
-  for (std::uint64_t step = 16; offset < region.size(); offset += step, step = 4096) {
-    const auto first = region.read_at_most(offset, step).find_first_not_of('\0');
-    if (first != std::string::npos) return offset + first;
-  }
-  return region.size();
+void require_image_within_limit(std::uint64_t bytes, std::uint64_t offset) {
+  if (bytes <= max_image_bytes) return;
+  throw InputError("the image at offset {} claims {} bytes uncompressed; the limit is {}", offset, bytes,
+                   max_image_bytes);
 }
-
-}  // namespace
 
 std::string_view name_of(Compression compression) {
   switch (compression) {
@@ -127,11 +145,13 @@ bool Image::is_readable() const {
 std::string Image::unpack() const {
   auto packed = payload.read_all();
   if (compression == Compression::none) return packed;
-  std::string bytes(unpacked_size, '\0');
-  const bool is_whole = compression == Compression::zstd
-                            ? ZSTD_decompress(bytes.data(), bytes.size(), packed.data(), packed.size()) == bytes.size()
-                            : LZ4_decompress_safe(packed.data(), bytes.data(), static_cast<int>(packed.size()),
-                                                  static_cast<int>(bytes.size())) == static_cast<int>(bytes.size());
+  const bool is_plausible = could_unpack_to(packed, compression, unpacked_size);
+  std::string bytes(is_plausible ? unpacked_size : 0, '\0');
+  const auto size = static_cast<int>(bytes.size());
+  const bool is_whole = is_plausible && (compression == Compression::zstd
+                                             ? unpack_zstd(packed, bytes)
+                                             : LZ4_decompress_safe(packed.data(), bytes.data(),
+                                                                   static_cast<int>(packed.size()), size) == size);
   if (!is_whole) {
     throw InputError("damaged: the {} image at offset {} does not decompress ({}) to its stated {} bytes", name.text(),
                      entry.file_offset(), name_of(compression), unpacked_size);
@@ -148,6 +168,7 @@ std::string Container::image_list() const {
 }
 
 std::string Container::repack(const std::function<bool(const Image&)>& keep) const {
+  if (role == ContainerRole::bare) return bytes.read_all();
   auto packed = bytes.read_at_most(0, container_header_size);
   for (const auto& image : images) {
     if (keep(image)) packed += image.entry.read_all();

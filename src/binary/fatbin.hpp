@@ -15,7 +15,8 @@ enum class Compression { none, lz4, zstd, unknown };
 std::string_view name_of(Compression compression);
 
 /// The largest image seen in NVIDIA's libraries unpacks to 134 MB.
-inline constexpr std::uint64_t max_image_bytes = std::uint64_t{1} << 30U;
+inline constexpr std::uint64_t max_image_bytes = std::uint64_t{512} << 20U;
+void require_image_within_limit(std::uint64_t bytes, std::uint64_t offset);
 
 struct Image {
   ImageName name;
@@ -40,6 +41,8 @@ enum class ContainerRole {
   unit,         ///< One translation unit, loaded by itself
   linked,       ///< The result of a device link
   relocatable,  ///< Input to a device link, from __nv_relfatbin
+  embedded,     ///< Outside the named sections; the program loads it itself, if it wants it
+  bare,         ///< A cubin or PTX file, with no headers of ours around it
 };
 
 struct Container {
@@ -56,6 +59,7 @@ struct Container {
 };
 
 bool starts_with_container(std::string_view start);
+Container read_container(const Region& region, std::uint64_t offset, ContainerRole role);
 /// Reads the headers of the containers that fill `region`.
 std::vector<Container> read_containers(const Region& region, ContainerRole role);
 

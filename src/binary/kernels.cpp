@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "support/error.hpp"
+#include "support/parallel.hpp"
+#include "support/progress.hpp"
 
 namespace cuda_portable {
 
@@ -16,17 +18,34 @@ ImageSymbols read_symbols(const Image& image) {
   }
 }
 
-std::optional<std::vector<std::string>> read_kernel_names(const Container& container) {
-  std::vector<std::string> names;
-  bool is_known = container.images.empty();
-  for (const auto& image : container.images) {
-    if (!image.is_readable()) continue;
-    is_known = true;
-    for (auto& kernel : read_symbols(image).kernels) names.push_back(std::move(kernel.symbol));
+std::vector<std::optional<std::vector<std::string>>> read_kernel_names(
+    const std::vector<const Container*>& containers) {
+  std::vector<std::optional<std::vector<std::string>>> names(containers.size());
+  std::vector<std::pair<std::size_t, const Image*>> jobs;
+  for (std::size_t index = 0; index < containers.size(); ++index) {
+    if (containers[index]->images.empty()) names[index].emplace();
+    for (const auto& image : containers[index]->images) {
+      if (!image.is_readable()) continue;
+      names[index].emplace();
+      jobs.emplace_back(index, &image);
+    }
   }
-  if (!is_known) return std::nullopt;
-  std::sort(names.begin(), names.end());
-  names.erase(std::unique(names.begin(), names.end()), names.end());
+  std::mutex lock;
+  Progress progress;
+  parallel_for(jobs.size(), [&](std::size_t job) {
+    progress.show(fmt::format("Unpacking image {} of {}", job + 1, jobs.size()));
+    std::vector<std::string> found;
+    for (auto& kernel : read_symbols(*jobs[job].second).kernels) found.push_back(std::move(kernel.symbol));
+    std::sort(found.begin(), found.end());
+    found.erase(std::unique(found.begin(), found.end()), found.end());
+    const std::scoped_lock guard(lock);
+    auto& known = *names[jobs[job].first];
+    std::vector<std::string> both;
+    std::set_union(std::make_move_iterator(known.begin()), std::make_move_iterator(known.end()),
+                   std::make_move_iterator(found.begin()), std::make_move_iterator(found.end()),
+                   std::back_inserter(both));
+    known = std::move(both);
+  });
   return names;
 }
 

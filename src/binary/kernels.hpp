@@ -14,6 +14,7 @@ enum class KernelBody { real, empty, trap_only, unknown };
 struct Kernel {
   std::string symbol;
   KernelBody body = KernelBody::unknown;
+  std::uint64_t bytes = 0;  ///< Of machine code
 };
 
 /// What one image defines and needs.
@@ -31,7 +32,8 @@ ImageSymbols read_ptx_symbols(std::string_view ptx);
 /// The toolkit that a cubin says it was assembled by.
 std::optional<Version> read_cubin_toolkit(const Image& image);
 
-/// The sorted kernel symbols in any image of the container, or nothing if none of its images is readable.
-std::optional<std::vector<std::string>> read_kernel_names(const Container& container);
+/// For each container, the sorted kernel symbols of all its images, or nothing if none of them is readable.
+/// The images are unpacked on several threads.
+std::vector<std::optional<std::vector<std::string>>> read_kernel_names(const std::vector<const Container*>& containers);
 
 }  // namespace cuda_portable

@@ -116,6 +116,7 @@ void read_ptx_function(PtxTokens& tokens, bool is_kernel, ImageSymbols& symbols)
 
 ImageSymbols read_ptx_symbols(std::string_view ptx) {
   ImageSymbols symbols;
+  if (ptx.starts_with("\xEF\xBB\xBF")) ptx.remove_prefix(3);
   PtxTokens tokens(ptx);
   if (tokens.next() != ".version") throw InputError("damaged: PTX must begin with .version");
   for (auto token = tokens.next(); !token.empty(); token = tokens.next()) {

@@ -27,9 +27,15 @@ struct Region::Storage {
 };
 
 Region Region::open(const std::string& path) {
-  auto storage = std::make_shared<Storage>();
   // Without O_NONBLOCK, opening a named pipe would wait for a writer.
-  storage->descriptor = ::open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+  return adopt(::open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
+}
+
+Region Region::adopt(int descriptor) {
+  const int cause = errno;
+  auto storage = std::make_shared<Storage>();
+  storage->descriptor = descriptor;
+  errno = cause;
   struct stat status {};
   if (storage->descriptor < 0 || fstat(storage->descriptor, &status) != 0) {
     throw InputError("cannot open: {}", std::strerror(errno));
@@ -79,6 +85,11 @@ std::string Region::read_at_most(std::uint64_t offset, std::uint64_t length) con
     done += static_cast<std::uint64_t>(got);
   }
   return bytes;
+}
+
+std::string_view Region::view(std::string& buffer) const {
+  if (storage_ && storage_->descriptor < 0) return std::string_view(storage_->bytes).substr(start_, size_);
+  return buffer = read_all();
 }
 
 void throw_field_out_of_range() { throw InputError("truncated or damaged: a field lies past the end of its record"); }

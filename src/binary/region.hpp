@@ -14,6 +14,8 @@ class Region {
  public:
   Region() = default;
   static Region open(const std::string& path);
+  /// Takes over an open file.
+  static Region adopt(int descriptor);
   static Region of(std::string bytes);
 
   [[nodiscard]] std::uint64_t size() const { return size_; }
@@ -24,6 +26,8 @@ class Region {
   [[nodiscard]] Region slice(std::uint64_t offset, std::uint64_t length, std::string_view what) const;
   [[nodiscard]] std::string read(std::uint64_t offset, std::uint64_t length, std::string_view what) const;
   [[nodiscard]] std::string read_at_most(std::uint64_t offset, std::uint64_t length) const;
+  /// The bytes themselves if they are in memory; otherwise they are read into `buffer`.
+  [[nodiscard]] std::string_view view(std::string& buffer) const;
   [[nodiscard]] std::string read_all() const { return read_at_most(0, size_); }
 
  private:

@@ -2,6 +2,7 @@
 
 #include "cli/commands.hpp"
 #include "compat/forward_compat.hpp"
+#include "report/page_report.hpp"
 #include "report/text_report.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
@@ -9,7 +10,13 @@
 namespace cuda_portable {
 namespace {
 
+/// Empty where none is named: the known GPUs are then listed.
 std::vector<Gpu> parse_gpu_options(const CheckOptions& options) {
+  if (options.fleet.gpus.empty() && options.fleet.preset.empty()) {
+    if (options.fleet.driver || options.forward_compat)
+      throw InputError("--driver and --forward-compat need --gpu or --preset");
+    return {};
+  }
   const auto settings = options.fleet.settings();
   std::vector<Gpu> gpus;
   for (const auto& name : split(settings.gpus, ",;")) {
@@ -21,19 +28,11 @@ std::vector<Gpu> parse_gpu_options(const CheckOptions& options) {
 }
 
 /// There is no compiler to ask, so an image for it is the evidence that a capability exists.
-void require_known_capabilities(const std::vector<Gpu>& gpus, const std::vector<std::string>& paths) {
+void require_known_capabilities(const std::vector<Gpu>& gpus, const std::set<int>& built_for) {
   for (const auto& gpu : gpus) {
-    if (facts().architecture(gpu.sm) != nullptr) continue;
-    bool is_built = false;
-    for_each_binary(paths, [&](const DeviceCode& code) {
-      for (const auto* container : code.binary().containers()) {
-        for (const auto& image : container->images) is_built = is_built || image.name.sm == gpu.sm;
-      }
-    });
-    if (!is_built) {
-      throw InputError("unknown GPU '{}': compute capability {} is neither in this tool's tables nor in these files",
-                       gpu.name, dotted_capability(gpu.sm));
-    }
+    if (facts().architecture(gpu.sm) != nullptr || built_for.contains(gpu.sm)) continue;
+    throw InputError("unknown GPU '{}': compute capability {} is neither in this tool's tables nor in these files",
+                     gpu.name, dotted_capability(gpu.sm));
   }
 }
 
@@ -41,13 +40,38 @@ void require_known_capabilities(const std::vector<Gpu>& gpus, const std::vector<
 
 int check_command(const CheckOptions& options) {
   const auto gpus = parse_gpu_options(options);
-  require_known_capabilities(gpus, options.paths);
   std::vector<FileResult> results;
-  const auto unreadable = for_each_binary(options.paths, [&](const DeviceCode& code) {
-    results.push_back(check_file(code, gpus, options.policy));
-    if (!options.json) fmt::print("{}", check_as_text(results.back()));
-  });
-  if (options.json) fmt::print("{}", check_as_json(results, unreadable));
+  std::vector<Survey> surveys;
+  std::set<int> built_for;
+  const auto keep = [&](const DeviceCode& code, FileResult result) {
+    if (result.gpus.empty()) return false;
+    for (const auto* container : code.binary().containers()) {
+      for (const auto& image : container->images) built_for.insert(image.name.sm);
+    }
+    if (options.format == "html")
+      surveys.push_back(survey_file(code, gpus.empty() ? known_gpus() : gpus, options.policy.jit));
+    results.push_back(std::move(result));
+    return true;
+  };
+  auto inputs = options.inputs;
+  inputs.scan = inputs.scan || gpus.empty();
+  const auto unreadable = for_each_binary(
+      options.paths, inputs,
+      [&](const DeviceCode& code, bool /*was_named*/) {
+        auto result = check_file(code, gpus, options.policy);
+        if (!has_errors(result.findings) || code.binary().is_scanned) return keep(code, std::move(result));
+        // A file is called broken or empty only once all of it has been read.
+        const DeviceCode whole(scan_for_containers(code.binary()));
+        const bool holds_more = whole.binary().containers().size() > code.binary().containers().size();
+        return holds_more ? keep(whole, check_file(whole, gpus, options.policy)) : keep(code, std::move(result));
+      },
+      [&](const std::string& path) { results.push_back(result_without_device_code(path)); });
+  require_known_capabilities(gpus, built_for);
+
+  fmt::print("{}", options.format == "json"       ? check_as_json(results, unreadable)
+                   : options.format == "markdown" ? check_as_markdown(results, unreadable)
+                   : options.format == "html"     ? check_as_html(results, surveys, unreadable)
+                                                  : check_as_text(results, wants_colour()));
   if (!unreadable.empty()) return exit_bad_input;
   const bool has_finding =
       std::any_of(results.begin(), results.end(), [](const FileResult& each) { return has_errors(each.findings); });

@@ -1,5 +1,7 @@
 #include "cli/commands.hpp"
 
+#include <unistd.h>
+
 #include "report/text_report.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
@@ -17,18 +19,29 @@ PresetSettings FleetChoice::settings() const {
   return all;
 }
 
-std::vector<UnreadableFile> for_each_binary(const std::vector<std::string>& paths,
-                                            const std::function<void(const DeviceCode&)>& visit) {
+std::vector<UnreadableFile> for_each_binary(const std::vector<std::string>& paths, const InputOptions& options,
+                                            const std::function<bool(const DeviceCode&, bool was_named)>& visit,
+                                            const std::function<void(const std::string&)>& on_nothing) {
   std::vector<UnreadableFile> unreadable;
+  std::size_t reported = 0;
+  InputWalker walker(
+      options,
+      [&](Binary binary, bool was_named) { reported += visit(DeviceCode(std::move(binary)), was_named) ? 1 : 0; },
+      [&](const std::string& path, const std::string& cause) {
+        fmt::print(stderr, "error: {}\n", printable(cause));
+        unreadable.push_back({path, cause});
+        ++reported;
+      });
   for (const auto& path : paths) {
-    try {
-      visit(DeviceCode(read_binary(path)));
-    } catch (const InputError& error) {
-      fmt::print(stderr, "error: {}\n", printable(error.what()));
-      unreadable.push_back({path, error.what()});
-    }
+    const auto before = reported;
+    if (walker.walk(path) && reported == before && !walker.met_known_files()) on_nothing(path);
   }
   return unreadable;
+}
+
+bool wants_colour() {
+  return isatty(STDOUT_FILENO) != 0 && environment_value("NO_COLOR").value_or("").empty() &&
+         environment_value("TERM") != "dumb";
 }
 
 Subject open_subject(const TestOptions& options) {

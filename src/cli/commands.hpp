@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "binary/inputs.hpp"
 #include "fleet/presets.hpp"
 #include "report/json_report.hpp"
 #include "verify/subject.hpp"
@@ -15,6 +16,7 @@ enum ExitCode : int { exit_fine = 0, exit_finding = 1, exit_bad_input = 2, exit_
 
 struct InspectOptions {
   std::vector<std::string> paths;
+  InputOptions inputs;
   bool kernels = false;
   bool json = false;
 };
@@ -54,7 +56,14 @@ struct CheckOptions {
   std::vector<std::string> paths;
   FleetChoice fleet;
   std::optional<std::string> forward_compat;
+  InputOptions inputs;
   CheckPolicy policy;
+  std::string format = "text";
+};
+
+struct DiffOptions {
+  std::string old_path;
+  std::string new_path;
   bool json = false;
 };
 
@@ -81,14 +90,19 @@ int verify_command(const VerifyOptions& options);
 int load_command(const TestOptions& options);
 int run_command(const TestOptions& options);
 int ptxas_command(const TestOptions& options);
+int diff_command(const DiffOptions& options);
 int resources_command();
 int fleet_command(const FleetOptions& options);
 int plan_command(const PlanOptions& options);
 int doctor_command(const DoctorOptions& options);
 
-/// Visits each file. One that cannot be read is reported on standard error and does not hide the others.
-std::vector<UnreadableFile> for_each_binary(const std::vector<std::string>& paths,
-                                            const std::function<void(const DeviceCode&)>& visit);
+/// Visits the binaries under each path. `visit` says whether it had a use for one; a path that yields none, and no
+/// failure either, goes to `on_nothing`. What cannot be read is reported on standard error and hides nothing else.
+std::vector<UnreadableFile> for_each_binary(const std::vector<std::string>& paths, const InputOptions& options,
+                                            const std::function<bool(const DeviceCode&, bool was_named)>& visit,
+                                            const std::function<void(const std::string&)>& on_nothing);
+/// Only on a terminal, and never under NO_COLOR.
+bool wants_colour();
 Subject open_subject(const TestOptions& options);
 int print_findings(const std::vector<Finding>& findings);
 

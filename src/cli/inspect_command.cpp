@@ -7,10 +7,27 @@ namespace cuda_portable {
 
 int inspect_command(const InspectOptions& options) {
   std::vector<Inventory> inventories;
-  const auto unreadable = for_each_binary(options.paths, [&](const DeviceCode& code) {
-    inventories.push_back(take_inventory(code, options.kernels));
-    if (!options.json) fmt::print("{}", inventory_as_text(inventories.back()));
-  });
+  const auto keep = [&](Inventory inventory) {
+    if (options.json) {
+      inventories.push_back(std::move(inventory));
+    } else {
+      fmt::print("{}", inventory_as_text(inventory));
+    }
+    return true;
+  };
+  const auto unreadable = for_each_binary(
+      options.paths, options.inputs,
+      [&](const DeviceCode& code, bool was_named) {
+        if (code.binary().device_code_bytes() > 0) return keep(take_inventory(code, options.kernels));
+        // A file is called empty only once all of it has been read.
+        const DeviceCode whole(scan_for_containers(code.binary()));
+        return (was_named || whole.binary().device_code_bytes() > 0) && keep(take_inventory(whole, options.kernels));
+      },
+      [&](const std::string& path) {
+        Inventory nothing;
+        nothing.path = path;
+        keep(nothing);
+      });
   if (options.json) fmt::print("{}", inventories_as_json(inventories, unreadable));
   return unreadable.empty() ? exit_fine : exit_bad_input;
 }

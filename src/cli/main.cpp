@@ -56,10 +56,16 @@ class CommandLine {
     return command;
   }
 
+  static void add_inputs(CLI::App* command, std::vector<std::string>& paths, InputOptions& inputs) {
+    command->add_option("PATH", paths, "Binaries, folders, wheels, tarballs or conda packages")->required();
+    command->add_flag("--scan", inputs.scan, "Look for containers outside the named sections too");
+    command->add_flag("--deps", inputs.follow_dependencies, "Follow a program's shared libraries, without running it");
+  }
+
   void add_inspect() {
     auto* command =
         add_command("inspect", "Show the device code in binaries", [this] { return inspect_command(inspect_); });
-    command->add_option("PATH", inspect_.paths, "Executables, libraries, objects, archives or fatbins")->required();
+    add_inputs(command, inspect_.paths, inspect_.inputs);
     command->add_flag("--kernels", inspect_.kernels, "Unpack the images and list the kernels");
     command->add_flag("--json", inspect_.json, "Write JSON");
   }
@@ -101,7 +107,7 @@ class CommandLine {
       check_.policy.jit = jit_ == "force" ? JitMode::force : jit_ == "off" ? JitMode::off : JitMode::automatic;
       return check_command(check_);
     });
-    command->add_option("PATH", check_.paths, "Executables, libraries, objects, archives or fatbins")->required();
+    add_inputs(command, check_.paths, check_.inputs);
     add_fleet_choice(command, check_.fleet);
     command->add_option("--forward-compat", check_.forward_compat, "The CUDA version of a cuda-compat package in use");
     command->add_option("--jit", jit_, "Model CUDA_FORCE_PTX_JIT or CUDA_DISABLE_PTX_JIT")
@@ -111,7 +117,18 @@ class CommandLine {
     command->add_flag("--allow-partial", check_.policy.allow_partial,
                       "Accept a file of which only some containers load");
     command->add_flag("--hollow", check_.policy.find_hollow, "Warn of kernels that are empty only on some GPUs");
-    command->add_flag("--json", check_.json, "Write JSON");
+    auto* format = command->add_option("--format", check_.format, "What to write")
+                       ->check(CLI::IsMember({"text", "json", "markdown", "html"}));
+    command
+        ->add_flag_callback(
+            "--json", [this] { check_.format = "json"; }, "The same as --format json")
+        ->excludes(format);
+
+    auto* diff = add_command("diff", "Compare two releases: GPUs, driver floors and size",
+                             [this] { return diff_command(diff_); });
+    diff->add_option("OLD", diff_.old_path, "A binary, a folder or a package")->required();
+    diff->add_option("NEW", diff_.new_path, "Likewise")->required();
+    diff->add_flag("--json", diff_.json, "Write JSON");
   }
 
   void add_gpu_tests() {
@@ -152,6 +169,7 @@ class CommandLine {
   std::map<const CLI::App*, std::function<int()>> actions_;
   InspectOptions inspect_;
   CheckOptions check_;
+  DiffOptions diff_;
   FleetOptions fleet_;
   PlanOptions plan_;
   DoctorOptions doctor_;

@@ -27,6 +27,7 @@ void read_architecture_facts(Facts& all) {
   for (const auto& row : table.at("architectures")) {
     all.architectures.push_back({.sm = capability_field(row, "cc"),
                                  .family = row.value("family", ""),
+                                 .example = row.value("example", ""),
                                  .is_tegra = row.value("kind", "") == "tegra",
                                  .first_driver = version_field(row, "first_driver"),
                                  .is_first_driver_confirmed = row.value("first_driver_evidence", "") != "unconfirmed",
@@ -122,7 +123,9 @@ const ProductFacts& product_facts() {
 
 bool is_vendor_library(std::string_view file_name) {
   if (file_name.starts_with("lib")) file_name.remove_prefix(3);
-  const auto stem = file_name.substr(0, file_name.find_first_of("._-"));
+  auto stem = file_name.substr(0, file_name.find_first_of("._-"));
+  // cublas64_13.dll
+  if (stem.ends_with("64")) stem.remove_suffix(2);
   const auto& names = facts().vendor_libraries;
   return std::find(names.begin(), names.end(), stem) != names.end();
 }

@@ -15,6 +15,7 @@ enum class Answer { no, unknown, yes };
 struct Architecture {
   int sm = 0;
   std::string family;
+  std::string example;  ///< The product that stands for it, where that is not the first in the table
   bool is_tegra = false;
   std::optional<Version> first_driver;
   bool is_first_driver_confirmed = true;

@@ -33,8 +33,7 @@ namespace {
 }  // namespace
 
 Scratch::Scratch() {
-  const auto parent = environment_value("TMPDIR").value_or("");
-  auto name = (fs::absolute(parent.empty() ? "/tmp" : parent) / "cuda-portable-XXXXXX").string();
+  auto name = (temporary_folder() / "cuda-portable-XXXXXX").string();
   std::array<int, 2> ends{};
   if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0 || mkdtemp(name.data()) == nullptr) {
     throw InputError("cannot make the temporary folder {}: {}. Set TMPDIR", name, std::strerror(errno));

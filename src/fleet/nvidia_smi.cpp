@@ -63,7 +63,8 @@ void read_nvidia_smi(ListingLines lines, Fleet& fleet) {
     } else if (text.starts_with('|')) {
       if (const auto name = in_gpu_table ? name_in_table_row(text) : std::nullopt)
         start(Sighting{line.number, *name, {}, driver, {}, {}});
-    } else if (key.starts_with("gpu ") && parse_digits(key.substr(4)) && colon != std::string_view::npos && text.substr(colon).starts_with(": ")) {
+    } else if (key.starts_with("gpu ") && parse_digits(key.substr(4)) && colon != std::string_view::npos &&
+               text.substr(colon).starts_with(": ")) {
       start(
           Sighting{line.number, std::string(trim(value.substr(0, to_lower(value).find("(uuid")))), {}, driver, {}, {}});
     } else if (key == "device name" || key == "product name") {

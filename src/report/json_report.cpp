@@ -1,6 +1,5 @@
 #include "report/json_report.hpp"
 
-#include <array>
 #include <nlohmann/json.hpp>
 
 #include "support/text.hpp"
@@ -15,8 +14,7 @@ constexpr int report_schema = 1;
 json json_of(const std::optional<Version>& version) { return version ? json(version->text()) : json(nullptr); }
 
 json json_of(const Finding& finding) {
-  constexpr std::array severities{"note", "warning", "error"};
-  return {{"severity", severities.at(static_cast<std::size_t>(finding.severity))},
+  return {{"severity", name_of(finding.severity)},
           {"message", finding.headline},
           {"details", finding.details},
           {"fixes", finding.fixes}};
@@ -28,16 +26,22 @@ json json_of(const GpuResult& result) {
   return {{"gpu", result.gpu.name},
           {"compute_capability", dotted_capability(result.gpu.sm)},
           {"driver", json_of(result.gpu.driver)},
+          {"driver_floor", json_of(result.driver_floor)},
           {"verdict", name_of(result.verdict)},
           {"error", result.error},
           {"images", images}};
 }
 
 json json_of(const Inventory& inventory) {
-  json file{{"path", inventory.path},      {"format", inventory.format},
-            {"host_cpus", inventory.cpus}, {"containers", inventory.containers},
-            {"bytes", inventory.bytes},    {"toolkit", json_of(inventory.toolkit)},
-            {"images", json::object()},    {"image_details", json::object()}};
+  json file{{"path", inventory.path},
+            {"format", inventory.format},
+            {"host_cpus", inventory.cpus},
+            {"scanned", inventory.is_scanned},
+            {"containers", inventory.containers},
+            {"bytes", inventory.bytes},
+            {"toolkit", json_of(inventory.toolkit)},
+            {"images", json::object()},
+            {"image_details", json::object()}};
   // "unknown" is a floor that we cannot tell; null is a floor that does not apply.
   const auto floor = [](bool applies, const std::optional<Version>& version) {
     return applies && !version ? json("unknown") : json_of(version);
@@ -83,6 +87,22 @@ std::string inventories_as_json(const std::vector<Inventory>& inventories,
   json report{{"files", json::array()}};
   for (const auto& inventory : inventories) report["files"].push_back(json_of(inventory));
   return finish_report(std::move(report), unreadable);
+}
+
+std::string diff_as_json(const ReleaseDiff& diff) {
+  json report{{"ok", !has_errors(diff.findings)},
+              {"gpus", json::array()},
+              {"findings", json::array()},
+              {"bytes", {{"old", diff.bytes_before}, {"new", diff.bytes_after}}}};
+  for (const auto& [before, after, change] : diff.gpus) {
+    report["gpus"].push_back({{"gpu", before.gpu.name},
+                              {"compute_capability", dotted_capability(before.gpu.sm)},
+                              {"change", name_of(change)},
+                              {"old", json_of(before)},
+                              {"new", json_of(after)}});
+  }
+  for (const auto& finding : diff.findings) report["findings"].push_back(json_of(finding));
+  return finish_report(std::move(report), {});
 }
 
 std::string fleet_as_json(const std::vector<Gpu>& gpus) {

@@ -3,31 +3,48 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <array>
 
+#include "report/table.hpp"
+#include "support/parallel.hpp"
 #include "support/text.hpp"
 
 namespace cuda_portable {
 namespace {
 
-using TableRow = std::vector<std::string>;
+std::string painted(const std::string& cell) {
+  const auto verdict = verdict_in(cell);
+  if (!verdict) return cell;
+  constexpr std::array colours{32, 36, 33, 31, 35};
+  return fmt::format("\x1b[{}m{}\x1b[0m", colours.at(static_cast<std::size_t>(*verdict)), cell);
+}
 
-std::string format_table(const std::vector<TableRow>& rows) {
+std::string format_table(Table rows, bool in_colour = false) {
   std::vector<std::size_t> widths(rows.front().size());
-  for (const auto& row : rows) {
-    for (std::size_t column = 0; column < row.size(); ++column)
+  for (auto& row : rows) {
+    for (std::size_t column = 0; column < row.size(); ++column) {
+      row[column] = printable(row[column]);
       widths[column] = std::max(widths[column], row[column].size());
+    }
   }
   std::string text;
   for (const auto& row : rows) {
     std::string line;
-    for (std::size_t column = 0; column < row.size(); ++column)
-      line += fmt::format("{:{}}  ", row[column], widths[column]);
-    text += fmt::format("  {}\n", printable(trim(line)));
+    for (std::size_t column = 0; column < row.size(); ++column) {
+      line += (in_colour && column > 0 ? painted(row[column]) : row[column]) +
+              std::string(widths[column] - row[column].size() + 2, ' ');
+    }
+    text += fmt::format("  {}\n", trim(line));
   }
   return text;
 }
 
-std::string text_or_unknown(const std::optional<Version>& version) { return version ? version->text() : "unknown"; }
+std::string list_kernel_names(const KernelNames& symbols) {
+  KernelNames names(symbols.size());
+  parallel_for(symbols.size(), [&](std::size_t index) { names[index] = printable(demangle(symbols[index])); });
+  return fmt::format("  {}:\n{}{}{}", count_of(names.size(), "kernel"), names.empty() ? "" : "    ",
+                     fmt::join(names, "\n    "), names.empty() ? "" : "\n");
+}
 
 }  // namespace
 
@@ -44,17 +61,32 @@ std::string findings_as_text(const std::vector<Finding>& findings) {
   return text;
 }
 
-std::string check_as_text(const FileResult& result) {
-  std::vector<TableRow> rows{{"GPU", "CC", "Driver", "Verdict", "Runs"}};
-  for (const auto& [gpu, verdict, error, images] : result.gpus) {
-    std::vector<std::string> runs;
-    for (const auto& image : images) runs.push_back(image.text());
-    if (error != 0) runs.push_back(fmt::format("error {}", error));
-    rows.push_back({gpu.name, dotted_capability(gpu.sm), gpu.driver ? gpu.driver->text() : "not judged",
-                    std::string(name_of(verdict)), fmt::format("{}", fmt::join(runs, ", "))});
+std::string check_as_text(const std::vector<FileResult>& results, bool in_colour) {
+  std::string text;
+  if (results.size() == 1 && !results[0].gpus.empty()) {
+    text = fmt::format("{}\n{}", printable(results[0].path), format_table(gpu_table(results[0]), in_colour));
+  } else if (const auto table = file_table(results); table.size() > 1) {
+    text = format_table(table, in_colour);
   }
-  const auto table = result.gpus.empty() ? "" : fmt::format("{}\n{}", printable(result.path), format_table(rows));
-  return table + findings_as_text(result.findings);
+  if (!results.empty() && results[0].lists_known_gpus)
+    text += "Each GPU stands for its compute capability; those not shown fail.\n";
+  for (const auto& result : results) text += findings_as_text(result.findings);
+  return text;
+}
+
+std::string diff_as_text(const ReleaseDiff& diff, bool in_colour) {
+  const auto state = [](const GpuResult& result) {
+    return loads(result.verdict)
+               ? fmt::format("{} from {}", name_of(result.verdict), text_or_unknown(result.driver_floor))
+               : std::string(name_of(result.verdict));
+  };
+  Table rows{{"GPU", "CC", "Old", "New", "Change"}};
+  for (const auto& [before, after, change] : diff.gpus) {
+    rows.push_back({before.gpu.name, dotted_capability(before.gpu.sm), state(before), state(after),
+                    change == Change::none ? "" : std::string(name_of(change))});
+  }
+  return fmt::format("{}Device code: {} -> {}\n{}", format_table(rows, in_colour), format_bytes(diff.bytes_before),
+                     format_bytes(diff.bytes_after), findings_as_text(diff.findings));
 }
 
 std::string inventory_as_text(const Inventory& inventory) {
@@ -63,7 +95,7 @@ std::string inventory_as_text(const Inventory& inventory) {
   auto text = fmt::format("{}: {} of device code in {}{}{}\n", path, format_bytes(inventory.bytes),
                           count_of(inventory.containers, "container"), inventory.cpus.empty() ? "" : ", host ",
                           fmt::join(inventory.cpus, ", "));
-  std::vector<TableRow> rows{{"Image", "Count", "Stored", "Unpacked", "Compression"}};
+  Table rows{{"Image", "Count", "Stored", "Unpacked", "Compression"}};
   for (const auto& [name, totals] : inventory.images) {
     std::vector<std::string_view> methods;
     for (const auto method : totals.compression) methods.push_back(name_of(method));
@@ -75,10 +107,9 @@ std::string inventory_as_text(const Inventory& inventory) {
       fmt::format("  Built with CUDA {}. Oldest driver: {} for cubins, {}.\n", text_or_unknown(inventory.toolkit),
                   text_or_unknown(inventory.cubin_floor),
                   inventory.has_ptx ? text_or_unknown(inventory.jit_floor) + " for JIT" : "and there is no PTX to JIT");
-  if (inventory.kernels) {
-    text += fmt::format("  {}:\n", count_of(inventory.kernels->size(), "kernel"));
-    for (const auto& symbol : *inventory.kernels) text += fmt::format("    {}\n", printable(demangle(symbol)));
-  }
+  if (inventory.may_hold_more)
+    text += "  NVIDIA's libraries may keep more code outside the named sections; --scan finds it.\n";
+  if (inventory.kernels) text += list_kernel_names(*inventory.kernels);
   return text;
 }
 

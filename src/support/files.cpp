@@ -32,6 +32,11 @@ void write_file_atomically(const fs::path& path, std::string_view content) {
   }
 }
 
+fs::path temporary_folder() {
+  const auto folder = environment_value("TMPDIR").value_or("");
+  return fs::absolute(folder.empty() ? "/tmp" : folder);
+}
+
 bool is_same_file(const fs::path& left, const fs::path& right) {
   std::error_code missing;
   return fs::equivalent(left, right, missing);

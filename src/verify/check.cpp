@@ -5,7 +5,9 @@
 #include <algorithm>
 
 #include "compat/errors.hpp"
+#include "compat/floors.hpp"
 #include "support/files.hpp"
+#include "support/text.hpp"
 #include "verify/hollow.hpp"
 #include "verify/judgement.hpp"
 
@@ -84,7 +86,66 @@ void check_trailing_ptx(const DeviceCode& code, std::vector<Finding>& findings) 
   add_outcomes(code, lacking, Verdict::fail, findings.back());
 }
 
+std::optional<Version> find_driver_floor(const DeviceCode& code, const Gpu& gpu, const Judgement& judgement) {
+  std::optional<Version> floor;
+  for (const auto& outcome : judgement.outcomes) {
+    if (!loads(outcome.verdict)) continue;
+    const auto& object = code.object_of(*outcome.container);
+    const auto& toolkit = code.toolkit(object);
+    const auto runtime = toolkit ? runtime_floor(*toolkit, object.is_windows) : std::nullopt;
+    const auto image =
+        outcome.image->name.kind == ImageKind::ptx ? ptx_floor(outcome.image->version(), object.is_windows) : runtime;
+    if (!runtime || !image) return std::nullopt;
+    floor = std::max({floor, runtime, image});
+    if (outcome.image->compression == Compression::zstd)
+      floor = std::max(floor, std::optional(feature_floor("zstd", object.is_windows)));
+  }
+  return floor ? std::max(floor, facts().architecture(gpu.sm)->first_driver) : std::nullopt;
+}
+
+void list_known_gpus(const DeviceCode& code, const CheckPolicy& policy, FileResult& result) {
+  result.lists_known_gpus = true;
+  for (const auto& gpu : known_gpus()) {
+    const auto judgement = judge(code, Machine::of(gpu, policy.jit), {}, true);
+    result.gpus.push_back(
+        {gpu, judgement.verdict, judgement.error, judgement.images, find_driver_floor(code, gpu, judgement)});
+  }
+  if (std::none_of(result.gpus.begin(), result.gpus.end(), [&](const GpuResult& each) {
+        return each.verdict == Verdict::cubin || (each.verdict == Verdict::jit && !policy.require_cubin) ||
+               (each.verdict == Verdict::partial && policy.allow_partial);
+      })) {
+    result.findings.push_back(
+        {Severity::error, fmt::format("no known GPU runs all of {}.", file_name_of(code)), {}, {}});
+  }
+}
+
 }  // namespace
+
+std::vector<Gpu> known_gpus() {
+  std::vector<Gpu> gpus;
+  const auto& products = product_facts().products;
+  for (const auto& architecture : facts().architectures) {
+    const auto product =
+        std::find_if(products.begin(), products.end(), [&](const Product& each) { return each.sm == architecture.sm; });
+    if (product != products.end())
+      gpus.push_back(parse_gpu(architecture.example.empty() ? product->name : architecture.example));
+  }
+  return gpus;
+}
+
+FileResult result_without_device_code(const std::string& path) {
+  return {path, {}, {{Severity::error, fmt::format("{} has no device code with kernels.", path), {}, {}}}};
+}
+
+std::optional<Finding> check_link_limit(const std::string& subject, std::uint64_t device_code_bytes) {
+  constexpr std::uint64_t link_limit = std::uint64_t{1} << 31U;
+  if (device_code_bytes < link_limit / 4 * 3) return std::nullopt;
+  return Finding{Severity::warning,
+                 fmt::format("{} holds {} of device code; near 2 GiB, links fail with relocation errors.", subject,
+                             format_bytes(device_code_bytes)),
+                 {},
+                 {"build for fewer GPUs, compress with -Xfatbin=-compress-all, or split the library"}};
+}
 
 bool has_plain_ptx(const Container& container) {
   return std::any_of(container.images.begin(), container.images.end(),
@@ -97,21 +158,20 @@ std::string failure_headline(const std::string& subject, const Gpu& gpu, int err
 }
 
 FileResult check_file(const DeviceCode& code, const std::vector<Gpu>& gpus, const CheckPolicy& policy) {
+  if (!code.has_kernels()) return result_without_device_code(code.binary().path);
   FileResult result{code.binary().path, {}, {}};
-  if (!code.has_kernels()) {
-    result.findings.push_back(
-        {Severity::error, fmt::format("{} has no device code with kernels.", result.path), {}, {}});
-    return result;
-  }
+  if (auto size = check_link_limit(file_name_of(code), code.binary().device_code_bytes()))
+    result.findings.push_back(std::move(*size));
+  if (gpus.empty()) list_known_gpus(code, policy, result);
   for (const auto& gpu : gpus) {
-    const auto judgement = judge(code, Machine::of(gpu, policy.jit));
-    result.gpus.push_back({gpu, judgement.verdict, judgement.error, judgement.images});
+    const auto judgement = judge(code, Machine::of(gpu, policy.jit), {}, true);
+    result.gpus.push_back({gpu, judgement.verdict, judgement.error, judgement.images, {}});
     if (auto finding = explain(code, gpu, judgement, policy)) result.findings.push_back(std::move(*finding));
   }
   if (policy.require_ptx) check_trailing_ptx(code, result.findings);
   if (!policy.find_hollow) return result;
   for (const auto* container : code.binary().containers()) {
-    for (const auto& kernel : find_hollow_kernels(code, *container, gpus)) {
+    for (const auto& kernel : find_hollow_kernels(code, *container, gpus.empty() ? known_gpus() : gpus)) {
       result.findings.push_back(describe_hollow_kernel(kernel, label_in_file(code, *container), Severity::warning));
       result.findings.back().fixes.clear();
     }

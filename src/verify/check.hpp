@@ -21,15 +21,23 @@ struct GpuResult {
   Verdict verdict = Verdict::unknown;
   int error = 0;
   std::set<ImageName> images;
+  std::optional<Version> driver_floor;  ///< Only where the known GPUs are listed
 };
 
 struct FileResult {
   std::string path;
   std::vector<GpuResult> gpus;
   std::vector<Finding> findings;
+  bool lists_known_gpus = false;
 };
 
-/// Judges a file that comes with no plan.
+/// One product for each compute capability.
+std::vector<Gpu> known_gpus();
+FileResult result_without_device_code(const std::string& path);
+/// A warning once device code nears the 2 GiB at which links fail.
+std::optional<Finding> check_link_limit(const std::string& subject, std::uint64_t device_code_bytes);
+
+/// Judges a file that comes with no plan. With no GPUs, it lists what the known ones get, and from which driver.
 FileResult check_file(const DeviceCode& code, const std::vector<Gpu>& gpus, const CheckPolicy& policy);
 
 bool has_plain_ptx(const Container& container);

@@ -6,7 +6,6 @@
 #include "compat/floors.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
-#include "support/parallel.hpp"
 
 namespace cuda_portable {
 namespace {
@@ -62,15 +61,12 @@ const ImageSymbols& DeviceCode::symbols(const Image& image) const {
 
 const std::optional<KernelNames>& DeviceCode::kernel_names(const Container& container) const {
   if (const auto known = kernel_names_.find(&container); known != kernel_names_.end()) return known->second;
-  return kernel_names_[&container] = with_path_in_errors([&] { return read_kernel_names(container); });
+  return kernel_names_[&container] = with_path_in_errors([&] { return read_kernel_names({&container}).front(); });
 }
 
 void DeviceCode::prefetch_kernel_names() const {
   const auto containers = binary_.containers();
-  std::vector<std::optional<KernelNames>> names(containers.size());
-  parallel_for(containers.size(), [&](std::size_t index) {
-    names[index] = with_path_in_errors([&] { return read_kernel_names(*containers[index]); });
-  });
+  auto names = with_path_in_errors([&] { return read_kernel_names(containers); });
   for (std::size_t index = 0; index < containers.size(); ++index) {
     kernel_names_.emplace(containers[index], std::move(names[index]));
   }
@@ -99,8 +95,10 @@ bool DeviceCode::is_device_runtime(const Container& container) const {
 }
 
 bool DeviceCode::is_vendor_library() const {
-  return cuda_portable::is_vendor_library(binary_.format == "archive" ? fs::path(binary_.path).filename().string()
-                                                                      : binary_.dynamic.soname);
+  // A package's member is "<package>!<name>".
+  const auto file = binary_.path.substr(binary_.path.find_last_of("/!") + 1);
+  return cuda_portable::is_vendor_library(
+      binary_.format == "archive" || binary_.format == "pe" ? file : binary_.dynamic.soname);
 }
 
 const std::optional<Version>& DeviceCode::toolkit(const Object& object) const {

@@ -9,6 +9,10 @@
 
 namespace cuda_portable {
 
+std::string_view name_of(Severity severity) {
+  return severity == Severity::error ? "error" : severity == Severity::warning ? "warning" : "note";
+}
+
 void Finding::add_fix(const std::string& fix) {
   if (std::find(fixes.begin(), fixes.end(), fix) == fixes.end()) fixes.push_back(fix);
 }

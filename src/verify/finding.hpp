@@ -8,6 +8,7 @@
 namespace cuda_portable {
 
 enum class Severity { note, warning, error };
+std::string_view name_of(Severity severity);
 
 /// What is wrong and for whom, where it came from, and the change that mends it.
 struct Finding {

@@ -8,8 +8,9 @@ namespace cuda_portable {
 namespace {
 
 void find_floors(const DeviceCode& code, Inventory& inventory) {
-  const auto runtime = inventory.toolkit ? runtime_floor(*inventory.toolkit) : std::nullopt;
-  const std::optional zstd = feature_floor("zstd");
+  const bool windows = !code.binary().objects.empty() && code.binary().objects.front().is_windows;
+  const auto runtime = inventory.toolkit ? runtime_floor(*inventory.toolkit, windows) : std::nullopt;
+  const std::optional zstd = feature_floor("zstd", windows);
   std::optional<Version> newest_ptx;
   inventory.cubin_floor = runtime;
   inventory.jit_floor = runtime;
@@ -22,7 +23,7 @@ void find_floors(const DeviceCode& code, Inventory& inventory) {
     }
   }
   inventory.has_ptx = newest_ptx.has_value();
-  const auto ptx = newest_ptx ? ptx_floor(*newest_ptx) : std::nullopt;
+  const auto ptx = newest_ptx ? ptx_floor(*newest_ptx, windows) : std::nullopt;
   inventory.jit_floor = ptx && inventory.jit_floor ? std::max(ptx, inventory.jit_floor) : std::nullopt;
 }
 
@@ -44,6 +45,8 @@ Inventory take_inventory(const DeviceCode& code, bool with_kernels) {
   Inventory inventory;
   inventory.path = binary.path;
   inventory.format = binary.format;
+  inventory.is_scanned = binary.is_scanned;
+  inventory.may_hold_more = !binary.is_scanned && code.is_vendor_library();
   inventory.bytes = binary.device_code_bytes();
   for (const auto& object : binary.objects) {
     if (!object.cpu.empty()) inventory.cpus.insert(object.cpu);

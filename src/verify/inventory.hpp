@@ -19,6 +19,7 @@ struct Inventory {
   std::string path;
   std::string format;
   std::set<std::string> cpus;
+  bool is_scanned = false;
   std::size_t containers = 0;
   std::uint64_t bytes = 0;
   std::map<ImageName, ImageTotals> images;
@@ -26,6 +27,7 @@ struct Inventory {
   std::optional<Version> cubin_floor;  ///< Absent if unknown
   bool has_ptx = false;
   std::optional<Version> jit_floor;    ///< Absent if unknown, or if there is no PTX
+  bool may_hold_more = false;          ///< A vendor's library that was not scanned
   std::optional<KernelNames> kernels;  ///< Only if asked for
 };
 

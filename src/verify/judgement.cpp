@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "compat/errors.hpp"
+#include "verify/dispatch.hpp"
 
 namespace cuda_portable {
 namespace {
@@ -76,18 +77,6 @@ void drop_containers_without_kernels(const DeviceCode& code, std::vector<Outcome
   });
 }
 
-/// NVIDIA's libraries keep code for single GPUs in containers of its own and choose among them at run time.
-std::size_t drop_vendor_code_for_other_gpus(std::vector<Outcome>& outcomes) {
-  const auto serves_several_generations = [](const Outcome& outcome) {
-    const auto& images = outcome.container->images;
-    return loads(outcome.verdict) && std::any_of(images.begin(), images.end(), [&](const Image& image) {
-             return image.name.sm / 10 != images.front().name.sm / 10;
-           });
-  };
-  if (std::none_of(outcomes.begin(), outcomes.end(), serves_several_generations)) return 0;
-  return std::erase_if(outcomes, [](const Outcome& outcome) { return outcome.error == no_binary_for_gpu; });
-}
-
 void sum_up(Judgement& judgement) {
   std::set<Verdict> seen;
   for (const auto& outcome : judgement.outcomes) {
@@ -106,12 +95,12 @@ void sum_up(Judgement& judgement) {
 
 }  // namespace
 
-Judgement judge(const DeviceCode& code, const Machine& machine, const ImageFilter& visible) {
+Judgement judge(const DeviceCode& code, Machine machine, const ImageFilter& visible, bool by_kernel) {
+  const auto& objects = code.binary().objects;
+  if (!objects.empty() && objects.front().is_windows) machine.is_windows = true;
   Judgement judgement;
   judgement.outcomes = judge_every_container(code, machine, visible);
-  if (code.is_vendor_library() && machine.jit != JitMode::force) {
-    judgement.containers_for_other_gpus = drop_vendor_code_for_other_gpus(judgement.outcomes);
-  }
+  if (machine.jit != JitMode::force) drop_code_for_other_gpus(code, judgement.outcomes, by_kernel);
   apply_obstacles(code, machine, judgement.outcomes);
   if (!machine.compat_obstacle.empty()) explain_unused_compat(code, machine, visible, judgement.outcomes);
   drop_containers_without_kernels(code, judgement.outcomes);

@@ -13,10 +13,10 @@ struct Judgement {
   std::set<ImageName> images;
   /// One for each container that counts. Containers without kernels are left out where that could change the verdict.
   std::vector<Outcome> outcomes;
-  /// Containers of a vendor's library that are meant for other GPUs.
-  std::size_t containers_for_other_gpus = 0;
 };
 
-Judgement judge(const DeviceCode& code, const Machine& machine, const ImageFilter& visible = {});
+/// `by_kernel` is for other people's files. In a planned build every container must load, since the runtime may take a
+/// kernel that two of them hold from either.
+Judgement judge(const DeviceCode& code, Machine machine, const ImageFilter& visible = {}, bool by_kernel = false);
 
 }  // namespace cuda_portable

@@ -151,6 +151,7 @@ std::vector<Finding> check_against_plan(const Subject& subject) {
   }
   checks.report(findings);
   const auto size = subject.binaries().front().code.binary().device_code_bytes();
+  if (auto finding = check_link_limit(plan.target, size)) findings.push_back(std::move(*finding));
   if (plan.max_size && size > *plan.max_size) {
     findings.push_back({Severity::error,
                         fmt::format("{} holds {} ({} bytes) of device code; MAX_SIZE is {}.", plan.target,

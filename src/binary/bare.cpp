@@ -1,0 +1,70 @@
+// A cubin or PTX file, presented as a container of one image.
+#include <algorithm>
+
+#include "binary/formats.hpp"
+#include "support/error.hpp"
+#include "support/text.hpp"
+
+namespace cuda_portable {
+namespace {
+
+Object object_of_one_image(const Region& region, const ImageName& name, const Version& version) {
+  require_image_within_limit(region.size(), region.file_offset());
+  Image image;
+  image.name = name;
+  image.version_major = static_cast<std::uint16_t>(version.major_number());
+  image.version_minor = static_cast<std::uint16_t>(version.minor_number());
+  image.entry = image.payload = region;
+  image.unpacked_size = region.size();
+  Object object;
+  object.containers.push_back({region, ContainerRole::bare, {image}});
+  return object;
+}
+
+/// The words of PTX's opening lines, without comments.
+std::vector<std::string> opening_words(std::string_view text) {
+  if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
+  std::vector<std::string> words;
+  while (!(text = trim(text)).empty() && words.size() < 4) {
+    const std::string_view closing = text.starts_with("//") ? "\n" : text.starts_with("/*") ? "*/" : "";
+    const auto end = closing.empty() ? std::max<std::size_t>(1, text.find_first_of(" \t\r\n,")) : text.find(closing, 2);
+    if (closing.empty()) words.emplace_back(text.substr(0, end));
+    text.remove_prefix(end == std::string_view::npos ? text.size() : end + closing.size());
+  }
+  return words;
+}
+
+/// From ABI 8 the suffix is only in the note that repeats ptxas's command line.
+Suffix suffix_in_note(const ElfFile& elf, int sm) {
+  const auto* note = elf.find(".note.nv.tkinfo");
+  const auto text = note == nullptr ? "" : elf.contents(*note).read_at_most(0, 4096);
+  const auto names = [&](char letter) { return text.find(fmt::format("sm_{}{}", sm, letter)) != std::string::npos; };
+  return names('a') ? Suffix::specific : names('f') ? Suffix::family : Suffix::none;
+}
+
+}  // namespace
+
+bool starts_with_ptx(std::string_view start) {
+  const auto words = opening_words(start);
+  return words.size() >= 2 && words[0] == ".version" && Version::parse(words[1]);
+}
+
+Object read_bare_ptx(const Region& region) {
+  const auto words = opening_words(region.read_at_most(0, format_probe_bytes));
+  auto name = words.size() == 4 && words[2] == ".target" ? ImageName::parse(words[3]) : std::nullopt;
+  if (!name) throw InputError("damaged: this PTX names no .target");
+  name->kind = ImageKind::ptx;
+  return object_of_one_image(region, *name, Version::parse(words[1]).value_or(Version()));
+}
+
+Object read_bare_cubin(const Region& region) {
+  const ElfFile elf(region);
+  const bool is_old_layout = elf.abi_version() <= 7;
+  ImageName name{ImageKind::cubin, static_cast<int>((elf.flags() >> (is_old_layout ? 0U : 8U)) & 0xFFU), Suffix::none};
+  if (!is_old_layout) name.suffix = suffix_in_note(elf, name.sm);
+  if (is_old_layout && (elf.flags() & 0x800U) != 0) name.suffix = Suffix::specific;
+  if (elf.abi_version() > 8) name.kind = ImageKind::other;
+  return object_of_one_image(region, name, Version(1, elf.abi_version()));
+}
+
+}  // namespace cuda_portable

@@ -1,0 +1,68 @@
+#include "report/table.hpp"
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+#include "support/files.hpp"
+
+namespace cuda_portable {
+
+std::string text_or_unknown(const std::optional<Version>& version) { return version ? version->text() : "unknown"; }
+
+std::optional<Verdict> verdict_in(std::string_view cell) {
+  for (const auto verdict : {Verdict::cubin, Verdict::jit, Verdict::partial, Verdict::fail, Verdict::unknown}) {
+    if (cell.substr(0, cell.find(' ')) == name_of(verdict)) return verdict;
+  }
+  return std::nullopt;
+}
+
+Table gpu_table(const FileResult& result) {
+  Table rows{{"GPU", "CC", result.lists_known_gpus ? "From driver" : "Driver", "Verdict", "Runs"}};
+  for (const auto& [gpu, verdict, error, images, floor] : result.gpus) {
+    if (result.lists_known_gpus && verdict == Verdict::fail) continue;
+    std::vector<std::string> runs;
+    for (const auto& image : images) runs.push_back(image.text());
+    if (error != 0) runs.push_back(fmt::format("error {}", error));
+    const auto driver = gpu.driver ? gpu.driver->text() : "not judged";
+    rows.push_back({gpu.name, dotted_capability(gpu.sm), result.lists_known_gpus ? text_or_unknown(floor) : driver,
+                    std::string(name_of(verdict)), fmt::format("{}", fmt::join(runs, ", "))});
+  }
+  return rows;
+}
+
+Table file_table(const std::vector<FileResult>& results) {
+  std::vector<const FileResult*> judged;
+  Table rows{{"File"}};
+  for (const auto& result : results) {
+    if (result.gpus.empty()) continue;
+    judged.push_back(&result);
+    rows.push_back({result.path});
+  }
+  // Members of one package go by their own names.
+  const auto package = judged.empty() ? "" : judged.front()->path.substr(0, judged.front()->path.rfind('!') + 1);
+  if (!package.empty() && std::all_of(judged.begin(), judged.end(),
+                                      [&](const FileResult* file) { return file->path.starts_with(package); })) {
+    rows[0][0] = "In " + fs::path(package.substr(0, package.size() - 1)).filename().string();
+    for (std::size_t row = 1; row < rows.size(); ++row) rows[row][0].erase(0, package.size());
+  }
+  for (std::size_t column = 0; !judged.empty() && column < judged.front()->gpus.size(); ++column) {
+    const auto& gpu = judged.front()->gpus[column].gpu;
+    if (std::all_of(judged.begin(), judged.end(), [&](const FileResult* file) {
+          return file->lists_known_gpus && file->gpus[column].verdict == Verdict::fail;
+        })) {
+      continue;
+    }
+    rows[0].push_back(gpu.driver ? gpu.name + "@" + gpu.driver->text() : gpu.name);
+    for (std::size_t row = 0; row < judged.size(); ++row) {
+      const auto& cell = judged[row]->gpus[column];
+      rows[row + 1].emplace_back(name_of(cell.verdict));
+      if (judged[row]->lists_known_gpus && loads(cell.verdict)) {
+        rows[row + 1].back() += " " + (cell.driver_floor ? cell.driver_floor->branch().text() : "?");
+      }
+    }
+  }
+  return rows;
+}
+
+}  // namespace cuda_portable

@@ -1,0 +1,200 @@
+"""Other people's binaries: packages, other formats, reports, diff and limits."""
+import io
+import os
+import pty
+import shutil
+import struct
+import subprocess
+import tarfile
+import zipfile
+
+import pytest
+from harness import KERNEL, TOOL, compiled, environment, images, program, run, tool
+
+
+def library(names, kernel="solve", *flags, name="lib.so", **options):
+    return compiled(names, "-shared", "-Xcompiler=-fPIC", "-cudart=none", *flags, source=KERNEL.replace("NAME", kernel), name=name, **options)
+
+
+def fatbin(names, kernel="solve", *flags, **options):
+    return compiled(names, "-fatbin", *flags, source=KERNEL.replace("NAME", kernel), **options).read_bytes()
+
+
+def zipped(members):
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in members.items():
+            archive.writestr(name, content)
+    return buffer.getvalue()
+
+
+def tarred(members, compression):
+    buffer = io.BytesIO()
+    with tarfile.open(fileobj=buffer, mode=f"w:{compression}") as archive:
+        for name, content in members.items():
+            entry = tarfile.TarInfo(name)
+            entry.size = len(content)
+            archive.addfile(entry, io.BytesIO(content))
+    return buffer.getvalue()
+
+
+def saved(tmp_path, content, name="input"):
+    (tmp_path / name).write_bytes(content)
+    return tmp_path / name
+
+
+def verdicts(result):
+    return {file["path"].split("/")[-1]: [gpu["verdict"] for gpu in file["gpus"]] for file in result.json["files"]}
+
+
+PACKERS = {"wheel": zipped, "conda": lambda members: zipped({"pkg.tar.xz": tarred(members, "xz"), "metadata.json": b"{}"})} | {
+    "tar." + kind: lambda members, kind=kind: tarred(members, kind) for kind in ("", "gz", "bz2")}
+
+
+@pytest.mark.parametrize("kind", PACKERS)
+def test_packages(tmp_path, kind):
+    members = {"p/good.so": library("sm_80 sm_120").read_bytes(), "../../bad.so": library("sm_80", "forgotten").read_bytes(),
+               "p/__init__.py": b"MZ = 1\n" * 9, "p/host.so": open(program("true"), "rb").read()}
+    scratch = tmp_path / "a/b/tmp"
+    scratch.mkdir(parents=True)
+    check = ["check", saved(tmp_path, PACKERS[kind](members)), "--gpu", "RTX5090"]
+    tool(*check, env={"TMPDIR": scratch}, cwd=scratch).expect(1, "bad.so holds only sm_80.*forgotten")
+    assert verdicts(tool(*check, "--json")) == {"good.so": ["cubin"], "bad.so": ["fail"]}
+    assert [path.name for path in tmp_path.rglob("*") if path.is_file()] == ["input"]
+    tool("check", saved(tmp_path, PACKERS[kind](members)[:4000]), "--gpu", "A100").expect(2, "truncated")
+
+
+def test_folders(tmp_path):
+    (tmp_path / "sub").mkdir()
+    good = saved(tmp_path, library("sm_80").read_bytes(), "sub/good.so")
+    saved(tmp_path, good.read_bytes()[:5000], "cut.so")
+    saved(tmp_path, b"notes", "README")
+    (tmp_path / "sub/alias.so").symlink_to("good.so")
+    (tmp_path / "sub/loop").symlink_to("..")
+    (tmp_path / "dangling").symlink_to("nowhere")
+    os.mkfifo(tmp_path / "pipe")
+    result = tool("check", tmp_path, good, "--gpu", "A100", "--json").expect(2, "cut.so: truncated")
+    assert verdicts(result) == {"good.so": ["cubin"]} and not result.json["ok"]
+    (tmp_path / "empty").mkdir()
+    tool("check", tmp_path / "empty", "--gpu", "A100").expect(1, "no device code")
+
+
+def test_limits(tmp_path):
+    nested = fatbin("sm_80")
+    for depth in range(1, 6):
+        nested = zipped({"inner": nested})
+        tool("check", saved(tmp_path, nested), "--gpu", "A100").expect(*([0] if depth <= 4 else [2, "nested past the limit"]))
+    tool("inspect", saved(tmp_path, zipped({"zeros": bytes(257 << 20)}))).expect(2, "unpacks past the limit")
+    tool("inspect", saved(tmp_path, zipped({"zeros": bytes(20 << 20)}))).expect(0, "no device code")
+    tool("inspect", saved(tmp_path, zipped({"lib.a": b"!<thin>\n"}))).expect(2, "outside its package")
+
+
+@pytest.mark.parametrize("target, machine, cpu", [("x86_64", "x64", "x86_64"), ("aarch64", "arm64", "aarch64")])
+def test_windows_files(tmp_path, target, machine, cpu):
+    saved(tmp_path, fatbin("sm_80 compute_80", toolkit="12.9"), "code")
+    saved(tmp_path, b'.section .nv_fatbin,"dr"\n.incbin "code"\n', "w.s")
+    run(program("clang++"), f"--target={target}-pc-windows-msvc", "-c", "w.s", "-o", "w.obj", cwd=tmp_path).expect(0)
+    run(program("lld-link"), "/dll", "/noentry", f"/machine:{machine}", "w.obj", "/out:w.dll", cwd=tmp_path).expect(0)
+    run("lld-link", "/lib", "w.obj", "/out:w.lib", cwd=tmp_path).expect(0)
+    for name in ("w.obj", "w.dll", "w.lib"):
+        tool("inspect", tmp_path / name).expect(0, f"host {cpu}", "sm_80", "528.33 for cubins, 576.02 for JIT")
+    tool("inspect", saved(tmp_path, (tmp_path / "w.dll").read_bytes()[:1500])).expect(2, "truncated")
+
+
+@pytest.mark.parametrize("toolkit, name", [("13.0", "sm_80"), ("13.0", "sm_90a"), ("13.0", "sm_100f"), ("12.0", "sm_90a"), ("13.0", "compute_90a")])
+def test_bare_cubins_and_ptx(toolkit, name):
+    path = compiled(name, "-cubin" if name.startswith("sm_") else "-ptx", toolkit=toolkit)
+    assert images(path) == {name}
+    tool("inspect", "--kernels", path).expect(0, f"CUDA {toolkit}", r"own\(int\*\)")
+
+
+def test_thin_archives_stripped_files_and_clangs_padding(tmp_path):
+    shutil.copy(compiled("sm_80", "-c", name="a.o"), tmp_path)
+    run("ar", "rcT", "thin.a", "a.o", cwd=tmp_path).expect(0)
+    run("strip", library("sm_80"), "-o", tmp_path / "stripped").expect(0)
+    padded = saved(tmp_path, fatbin("sm_80") + bytes(8) + fatbin("sm_80", "other") + bytes(1))
+    tool("check", tmp_path / "thin.a", tmp_path / "stripped", padded, "--gpu", "A100").expect(0)
+    (tmp_path / "a.o").unlink()
+    tool("inspect", tmp_path / "thin.a").expect(2, "member a.o")
+
+
+def test_dependencies_are_followed(tmp_path):
+    shutil.copy(library("sm_80", name="libsolver.so"), tmp_path)
+    saved(tmp_path, b"int main() {}", "main.cpp")
+    run("c++", "main.cpp", "-Wl,--no-as-needed,--allow-shlib-undefined,-rpath,$ORIGIN", "-L.", "-lsolver", "-o", "app", cwd=tmp_path).expect(0)
+    tool("check", tmp_path / "app", "--gpu", "A100").expect(1, "no device code")
+    tool("check", tmp_path / "app", "--gpu", "A100", "--deps").expect(0, "libsolver.so")
+    (tmp_path / "libsolver.so").unlink()
+    tool("check", tmp_path / "app", "--gpu", "A100", "--deps").expect(2, "needs libsolver.so")
+
+
+def assembled(tmp_path, sections, soname="libplain.so"):
+    text = ""
+    for index, (section, content) in enumerate(sections):
+        text += f'.section {section},"a"\n.balign 8\n.incbin "{saved(tmp_path, content, str(index))}"\n'
+    run("c++", "-shared", saved(tmp_path, text.encode(), "data.s"), f"-Wl,-soname={soname}", "-o", tmp_path / soname).expect(0)
+    return tmp_path / soname
+
+
+def test_code_outside_the_named_sections(tmp_path):
+    hidden = [(".rodata", fatbin("sm_80", "ampere")), (".rodata", fatbin("sm_90", "hopper")), (".rodata", fatbin("sm_80")[:16] + b"false start")]
+    like_cufft = assembled(tmp_path, [(".nv_fatbin", fatbin("sm_75"))] + hidden, "libcufft.so.12")
+    tool("inspect", like_cufft).expect(0, "--scan finds it", absent="sm_90")
+    tool("inspect", like_cufft, "--scan").expect(0, "3 containers")
+    assert verdicts(tool("check", like_cufft, "--gpu", "A100,H100,B200", "--json")) == {"libcufft.so.12": ["cubin", "cubin", "fail"]}
+    tool("inspect", assembled(tmp_path, hidden)).expect(0, "sm_90", absent="no device code")
+
+
+def test_containers_that_differ(tmp_path):
+    def judge(soname, *containers):
+        path = assembled(tmp_path, [(".nv_fatbin", fatbin(*each)) for each in containers], soname)
+        return verdicts(tool("check", path, "--gpu", "V100,A100,H100", "--json"))[soname]
+
+    assert judge("libplain.so", ["sm_80"], ["sm_90"]) == ["fail", "cubin", "cubin"]
+    assert judge("libplain.so", ["sm_80"], ["sm_90", "other"]) == ["fail", "partial", "partial"]
+    assert judge("libcublasLt.so.13", ["sm_80 sm_90"], ["sm_90", "other"]) == ["fail", "cubin", "cubin"]
+    assert judge("libcublasLt.so.13", ["sm_75 sm_80"], ["sm_90", "other"]) == ["fail", "cubin", "partial"]
+
+
+def test_without_gpus_it_lists_what_is_supported():
+    rows = tool("check", library("sm_80 compute_80", toolkit="12.9"), "--json").expect(0).json["files"][0]["gpus"]
+    found = {row["compute_capability"]: (row["verdict"], row["driver_floor"]) for row in rows}
+    assert (found["7.5"], found["8.6"], found["9.0"], found["8.7"]) == (("fail", None), ("cubin", "525.60.13"), ("jit", "575.51.03"), ("fail", None))
+
+
+def test_names_stay_text(tmp_path):
+    nasty = b"<b>|*\x1b[2J"
+    path = saved(tmp_path, fatbin("sm_80", "k" * len(nasty), "--compress-mode=none").replace(b"k" * len(nasty), nasty), "<i>.fatbin")
+    for form in ("text", "json", "markdown", "html"):
+        text = tool("check", path, "--gpu", "A100,H100", "--format", form).expect(1, "2J").stdout
+        assert "\x1b" not in text and (form in ("text", "json") or ("<b>|" not in text and "<i>" not in text))
+    tool("check", path, "--gpu", "T4", "--format", "html").expect(1, "GPU by driver", "Bytes by architecture", "Largest kernels", r"would use</h3>(.|\n)*sm_80", absent="<script|https?://")
+
+
+@pytest.mark.parametrize("variables, coloured", [({"TERM": "xterm", "NO_COLOR": ""}, True), ({"TERM": "xterm", "NO_COLOR": "1"}, False)])
+def test_colour(variables, coloured):
+    ours, theirs = pty.openpty()
+    subprocess.run([TOOL, "check", library("sm_80"), "--gpu", "A100"], env=environment(variables), stdout=theirs, check=True)
+    assert (b"\x1b[32mcubin" in os.read(ours, 4096)) == coloured
+
+
+@pytest.mark.parametrize("size, warns", [(500 << 20, False), (512 << 20, True)])
+def test_device_code_near_the_link_limit(tmp_path, size, warns):
+    with open(tmp_path / "sparse", "wb") as file:
+        for _ in range(3):
+            file.write(struct.pack("<IHHQ", 0xBA55ED50, 1, 16, 64 + size) + struct.pack("<HHIQ12xI32x", 8, 0x101, 64, size, 80))
+            file.seek(size, os.SEEK_CUR)
+        file.truncate()
+    assert ("near 2 GiB" in tool("check", tmp_path / "sparse", "--gpu", "A100").text) == warns
+
+
+def test_diff():
+    old = library("sm_75 sm_80 compute_80")
+    tool("diff", old, old).expect(0, absent="lost")
+    tool("diff", old, library("sm_80 compute_80")).expect(1, r"T4 \(7.5\) is lost")
+    gained = tool("diff", library("sm_80 compute_80"), old, "--json").expect(0).json
+    assert [row["gpu"] for row in gained["gpus"] if row["change"] == "gained"] == ["T4"] and gained["bytes"]["new"] > gained["bytes"]["old"]
+    tool("diff", library("sm_80", toolkit="12.9"), library("sm_80")).expect(1, "needed 525.60.13, and needs 580.65.06")
+    tool("diff", library("sm_80 sm_90 compute_80"), library("sm_80 compute_80")).expect(0, "H100 .* now JITs")
+    tool("diff", old, program("true")).expect(1, "is lost")
+    tool("diff", old, "missing").expect(2, "missing")
