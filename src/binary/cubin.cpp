@@ -1,5 +1,6 @@
 #include <elf.h>
 
+#include "binary/cubin_prefix.hpp"
 #include "binary/elf.hpp"
 #include "binary/kernels.hpp"
 #include "support/error.hpp"
@@ -8,7 +9,6 @@
 namespace cuda_portable {
 namespace {
 
-constexpr std::uint8_t kernel_entry_mark = 0x10;
 constexpr std::uint8_t cuda_object_symbol = 13;
 /// No empty or trap-only kernel was seen to be larger.
 constexpr std::uint64_t largest_hollow_kernel = 256;
@@ -85,7 +85,7 @@ ImageSymbols read_cubin_symbols(const Region& cubin, int sm, bool is_debug) {
 }
 
 std::optional<Version> read_cubin_toolkit(const Image& image) {
-  const ElfFile elf(image.compression == Compression::none ? image.payload : Region::of(image.unpack()));
+  const ElfFile elf(image.contents());
   if (elf.abi_version() <= 7) {
     if (elf.version() < 10 || elf.version() > 999) return std::nullopt;
     return Version(static_cast<int>(elf.version() / 10), static_cast<int>(elf.version() % 10));

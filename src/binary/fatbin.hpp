@@ -35,6 +35,8 @@ struct Image {
   /// A cubin or PTX whose payload we can unpack.
   [[nodiscard]] bool is_readable() const;
   [[nodiscard]] std::string unpack() const;
+  /// The same, but what is not compressed stays in the file.
+  [[nodiscard]] Region contents() const { return compression == Compression::none ? payload : Region::of(unpack()); }
 };
 
 enum class ContainerRole {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "binary/cubin_prefix.hpp"
 #include "support/error.hpp"
 #include "support/parallel.hpp"
 #include "support/progress.hpp"
@@ -9,13 +10,19 @@
 namespace cuda_portable {
 
 ImageSymbols read_symbols(const Image& image) {
-  auto bytes = image.unpack();
   try {
-    if (image.name.kind == ImageKind::ptx) return read_ptx_symbols(bytes);
-    return read_cubin_symbols(Region::of(std::move(bytes)), image.name.sm, image.is_debug);
+    if (image.name.kind == ImageKind::ptx) return read_ptx_symbols(image.unpack());
+    return read_cubin_symbols(image.contents(), image.name.sm, image.is_debug);
   } catch (const InputError& error) {
     throw InputError("in the {} image at offset {}: {}", image.name.text(), image.entry.file_offset(), error.what());
   }
+}
+
+std::vector<std::string> read_kernel_symbols(const Image& image) {
+  if (auto symbols = read_kernels_from_prefix(image)) return std::move(*symbols);
+  std::vector<std::string> symbols;
+  for (auto& kernel : read_symbols(image).kernels) symbols.push_back(std::move(kernel.symbol));
+  return symbols;
 }
 
 std::vector<std::optional<std::vector<std::string>>> read_kernel_names(
@@ -34,8 +41,7 @@ std::vector<std::optional<std::vector<std::string>>> read_kernel_names(
   Progress progress;
   parallel_for(jobs.size(), [&](std::size_t job) {
     progress.show(fmt::format("Unpacking image {} of {}", job + 1, jobs.size()));
-    std::vector<std::string> found;
-    for (auto& kernel : read_symbols(*jobs[job].second).kernels) found.push_back(std::move(kernel.symbol));
+    auto found = read_kernel_symbols(*jobs[job].second);
     std::sort(found.begin(), found.end());
     found.erase(std::unique(found.begin(), found.end()), found.end());
     const std::scoped_lock guard(lock);

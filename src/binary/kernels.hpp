@@ -26,8 +26,10 @@ struct ImageSymbols {
 
 /// Unpacks a readable image.
 ImageSymbols read_symbols(const Image& image);
+/// Its kernels' symbols alone, which is quicker.
+std::vector<std::string> read_kernel_symbols(const Image& image);
 ImageSymbols read_cubin_symbols(const Region& cubin, int sm, bool is_debug);
-ImageSymbols read_ptx_symbols(std::string_view ptx);
+ImageSymbols read_ptx_symbols(const std::string& ptx);
 
 /// The toolkit that a cubin says it was assembled by.
 std::optional<Version> read_cubin_toolkit(const Image& image);

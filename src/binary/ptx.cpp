@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cstring>
 
 #include "binary/kernels.hpp"
 #include "support/error.hpp"
@@ -9,7 +10,7 @@ namespace {
 /// Words and single punctuation marks, without comments and strings.
 class PtxTokens {
  public:
-  explicit PtxTokens(std::string_view text) : rest_(text.substr(0, text.find('\0'))) {}
+  explicit PtxTokens(const char* text) : rest_(text) {}
 
   /// Empty at the end.
   std::string_view next() {
@@ -31,6 +32,12 @@ class PtxTokens {
       }
     }
     return {};
+  }
+
+  /// Skips to the next brace, comment or string, much faster than token by token.
+  void skip_plain_text() {
+    // strcspn stops at the NUL that ends the text.
+    rest_.remove_prefix(std::min(rest_.size(), std::strcspn(rest_.data(), "{}/\"")));
   }
 
   void skip_line() { skip_past("\n", 0); }
@@ -64,6 +71,7 @@ bool is_ptx_filler(std::string_view operation) {
 KernelBody read_ptx_body(PtxTokens& tokens) {
   auto body = KernelBody::empty;
   for (std::size_t depth = 1; depth > 0;) {
+    if (body == KernelBody::real) tokens.skip_plain_text();
     const auto token = tokens.next();
     if (token.empty()) throw InputError("truncated: a function's body does not end");
     if (token == "{") {
@@ -114,10 +122,9 @@ void read_ptx_function(PtxTokens& tokens, bool is_kernel, ImageSymbols& symbols)
 
 }  // namespace
 
-ImageSymbols read_ptx_symbols(std::string_view ptx) {
+ImageSymbols read_ptx_symbols(const std::string& ptx) {
   ImageSymbols symbols;
-  if (ptx.starts_with("\xEF\xBB\xBF")) ptx.remove_prefix(3);
-  PtxTokens tokens(ptx);
+  PtxTokens tokens(ptx.c_str() + (ptx.starts_with("\xEF\xBB\xBF") ? 3 : 0));
   if (tokens.next() != ".version") throw InputError("damaged: PTX must begin with .version");
   for (auto token = tokens.next(); !token.empty(); token = tokens.next()) {
     if (token == ".entry" || token == ".func") read_ptx_function(tokens, token == ".entry", symbols);

@@ -59,6 +59,13 @@ const ImageSymbols& DeviceCode::symbols(const Image& image) const {
              with_path_in_errors([&] { return image.is_readable() ? read_symbols(image) : ImageSymbols(); });
 }
 
+const KernelNames& DeviceCode::kernel_names(const Image& image) const {
+  if (const auto known = image_kernel_names_.find(&image); known != image_kernel_names_.end()) return known->second;
+  auto names = image.is_readable() ? with_path_in_errors([&] { return read_kernel_symbols(image); }) : KernelNames();
+  std::sort(names.begin(), names.end());
+  return image_kernel_names_[&image] = std::move(names);
+}
+
 const std::optional<KernelNames>& DeviceCode::kernel_names(const Container& container) const {
   if (const auto known = kernel_names_.find(&container); known != kernel_names_.end()) return known->second;
   return kernel_names_[&container] = with_path_in_errors([&] { return read_kernel_names({&container}).front(); });
@@ -77,7 +84,7 @@ bool DeviceCode::has_kernels(const Container& container) const {
       std::min_element(container.images.begin(), container.images.end(),
                        [](const Image& left, const Image& right) { return left.unpacked_size < right.unpacked_size; });
   if (smallest == container.images.end()) return false;
-  if (!symbols(*smallest).kernels.empty()) return true;
+  if (!kernel_names(*smallest).empty()) return true;
   const auto& names = kernel_names(container);
   return !names || !names->empty();
 }
@@ -89,7 +96,9 @@ bool DeviceCode::has_kernels() const {
 }
 
 bool DeviceCode::is_device_runtime(const Container& container) const {
-  if (container.role != ContainerRole::relocatable || container.images.empty()) return false;
+  // It is built for every architecture of its toolkit, which spares unpacking most other containers.
+  constexpr std::size_t fewest_images = 9;
+  if (container.role != ContainerRole::relocatable || container.images.size() < fewest_images) return false;
   const auto& defined = symbols(container.images.front()).defined;
   return std::find(defined.begin(), defined.end(), "cudaGetErrorName") != defined.end();
 }

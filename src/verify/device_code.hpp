@@ -29,6 +29,8 @@ class DeviceCode {
   [[nodiscard]] const Object& object_of(const Container& container) const { return *objects_.at(&container); }
 
   [[nodiscard]] const ImageSymbols& symbols(const Image& image) const;
+  /// Sorted; cheaper than `symbols`.
+  [[nodiscard]] const KernelNames& kernel_names(const Image& image) const;
   /// Sorted; nothing where no image is readable.
   [[nodiscard]] const std::optional<KernelNames>& kernel_names(const Container& container) const;
   /// Reads the kernel names of all containers on several threads.
@@ -52,6 +54,7 @@ class DeviceCode {
   std::map<const Container*, const Object*> objects_;
   mutable std::map<const Image*, ImageSymbols> symbols_;
   mutable std::map<const Container*, std::optional<KernelNames>> kernel_names_;
+  mutable std::map<const Image*, KernelNames> image_kernel_names_;
   mutable std::map<const Object*, std::optional<Version>> toolkits_;
   mutable std::optional<std::vector<LinkGroup>> link_groups_;
 };

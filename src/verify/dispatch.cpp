@@ -51,7 +51,7 @@ void drop_containers_supplied_elsewhere(const DeviceCode& code, std::vector<Outc
   std::set<std::string_view> supplied;
   for (const auto& outcome : outcomes) {
     if (!loads(outcome.verdict)) continue;
-    for (const auto& kernel : code.symbols(*outcome.image).kernels) supplied.insert(kernel.symbol);
+    for (const auto& name : code.kernel_names(*outcome.image)) supplied.insert(name);
   }
   std::erase_if(outcomes, [&](const Outcome& outcome) {
     if (!is_candidate(outcome)) return false;

@@ -23,14 +23,13 @@ bool can_feed_link(const Container& input, int sm) {
 Outcome judge_linked_input(const DeviceCode& code, const Container& input, const Outcome& linked) {
   Outcome outcome = linked;
   outcome.container = &input;
-  const auto& linked_kernels = code.symbols(*linked.image).kernels;
+  const auto& linked_kernels = code.kernel_names(*linked.image);
   // nvlink rightly drops kernels that no host code launches, so a missing kernel alone proves nothing.
   if (!linked_kernels.empty() && can_feed_link(input, linked.image->name.sm)) return outcome;
-  std::set<std::string_view> kept;
-  for (const auto& kernel : linked_kernels) kept.insert(kernel.symbol);
+
   const auto& names = code.kernel_names(input);
   for (const auto& name : names.value_or(KernelNames())) {
-    if (!kept.contains(name)) outcome.lost_kernels.push_back(name);
+    if (!std::binary_search(linked_kernels.begin(), linked_kernels.end(), name)) outcome.lost_kernels.push_back(name);
   }
   if (names && outcome.lost_kernels.empty()) return outcome;
   outcome.verdict = Verdict::fail;

@@ -1,4 +1,5 @@
 // One libFuzzer target for every parser. The seeds choose the binary format; FUZZ_TEXT=1 chooses the text parsers.
+#include "binary/cubin_prefix.hpp"
 #include "device/driver_log.hpp"
 #include "fleet/fleet.hpp"
 #include "support/error.hpp"
@@ -13,6 +14,9 @@ namespace {
 void fuzz_binary(std::string bytes) {
   // A thin archive would open the files that it names.
   if (bytes.starts_with("!<thin>")) return;
+  // Seeds are too small to reach this reader through a fatbin.
+  bool needs_more = false;
+  find_kernels_in_prefix(bytes, needs_more);
   static const std::vector gpus{parse_gpu("A100@580"), parse_gpu("H100")};
   const DeviceCode code(scan_for_containers(read_binary(Region::of(std::move(bytes)), "input")));
   for (const auto& kernel : take_inventory(code, true).kernels.value_or(KernelNames())) printable(demangle(kernel));

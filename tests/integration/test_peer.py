@@ -43,7 +43,19 @@ def test_our_own_builds(toolkit, names, flags):
     compare(compiled(names, *flags, source=KERNELS, toolkit=toolkit))
 
 
+@pytest.mark.parametrize("mode", ["size", "speed"])
+def test_a_cubin_large_enough_to_be_unpacked_in_part(mode):
+    source = "__device__ char table[1 << 20] = {1};\n__global__ void reads(char* p) { *p = table[*p]; }\n" + KERNELS
+    compare(compiled("sm_80 sm_100", "-c", f"--compress-mode={mode}", "-Xfatbin=-compress-all", source=source))
+
+
 if LIBRARIES:
     @pytest.mark.parametrize("path", LIBRARIES, ids=lambda path: path.name)
     def test_the_toolkits_libraries(path):
         compare(path)
+
+
+def test_a_large_linked_cubin_with_prototypes_among_its_names():
+    source = "__device__ char table[1 << 20] = {1};\n__device__ int f(int x) { return x; }\n__device__ int (*pointer)(int) = f;\n" \
+             "__global__ void calls(int* p) { *p = pointer(table[*p]); }\nint main() { calls<<<1, 1>>>(0); }"
+    compare(compiled("sm_80", "-rdc=true", "--compress-mode=size", source=source))
