@@ -59,13 +59,13 @@ std::vector<Container> scan_stretch(const Region& bytes, const Stretch& stretch)
     std::size_t next = 0;
     for (auto at = find_container_start(chunk, 0); at != std::string_view::npos;
          at = find_container_start(chunk, next)) {
-      next = at + 8;
       try {
         auto container = read_container(bytes, offset + at, ContainerRole::embedded);
         next = at + (container.bytes.size() + 7) / 8 * 8;
         if (!container.images.empty()) found.push_back(std::move(container));
       } catch (const InputError& error) {
         // Code that handles fatbins holds these eight bytes too.
+        next = at + 8;
         if (++false_starts > most_false_starts)
           throw InputError("too many damaged containers; the last: {}", error.what());
       }

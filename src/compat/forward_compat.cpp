@@ -8,7 +8,7 @@ namespace {
 
 CompatAnswer judge_base_driver(const Version& driver, const Version& cuda) {
   const auto subject = fmt::format("cuda-compat {} on driver {}", cuda.text(), driver.text());
-  const CompatAnswer unconfirmed{Answer::unknown, subject + " is unconfirmed"};
+  CompatAnswer unconfirmed{Answer::unknown, subject + " is unconfirmed"};
   const auto found = facts().compat_bases.find(driver.major_number());
   if (found == facts().compat_bases.end()) return unconfirmed;
   const auto& base = found->second;

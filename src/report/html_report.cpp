@@ -53,10 +53,11 @@ std::string as_html_table(const Table& rows) {
 std::string as_html_list(const std::vector<Finding>& findings) {
   std::string html;
   for (const auto& finding : findings) {
-    html += fmt::format("<p><b>{}:</b> {}<ul>", name_of(finding.severity), as_html_text(finding.headline));
+    html += fmt::format("<details><summary><b>{}:</b> {}</summary><ul>", name_of(finding.severity),
+                        as_html_text(finding.headline));
     for (const auto& detail : finding.details) html += fmt::format("<li>{}", as_html_text(detail));
     for (const auto& fix : finding.fixes) html += fmt::format("<li>Fix: {}", as_html_text(fix));
-    html += "</ul>\n";
+    html += "</ul></details>\n";
   }
   return html;
 }

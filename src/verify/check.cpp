@@ -26,7 +26,17 @@ std::string label_in_file(const DeviceCode& code, const Container& container) {
 void add_outcomes(const DeviceCode& code, const Judgement& judgement, Verdict verdict, Finding& finding) {
   constexpr std::size_t most_listed = 20;
   std::size_t count = 0;
-  for (const auto& outcome : judgement.outcomes) {
+  const auto& outcomes = judgement.outcomes;
+  // An old driver or the wrong host stops every container alike, which is said once.
+  const auto is_alike = [&](const Outcome& each) {
+    return each.verdict == verdict && each.reason == outcomes.front().reason;
+  };
+  if (outcomes.size() > 1 && !outcomes.front().reason.empty() && outcomes.front().lost_kernels.empty() &&
+      std::all_of(outcomes.begin(), outcomes.end(), is_alike)) {
+    finding.details.push_back(fmt::format("All {} containers: {}.", outcomes.size(), outcomes.front().reason));
+    return;
+  }
+  for (const auto& outcome : outcomes) {
     if (outcome.verdict != verdict || !code.has_kernels(*outcome.container) || ++count > most_listed) continue;
     finding.details.push_back(describe_outcome(code, outcome, label_in_file(code, *outcome.container)));
   }

@@ -24,11 +24,13 @@ bool has_errors(const std::vector<Finding>& findings) {
 
 std::string describe_kernels(const std::optional<KernelNames>& kernels) {
   constexpr std::size_t most_named = 3;
+  constexpr std::size_t longest_name = 80;
   if (!kernels) return "its kernels cannot be read";
   if (kernels->empty()) return "no kernels";
   std::vector<std::string> names;
   for (std::size_t i = 0; i < std::min(kernels->size(), most_named); ++i) {
-    names.push_back(fmt::format("{:.160}", short_kernel_name((*kernels)[i])));
+    const auto name = short_kernel_name((*kernels)[i]);
+    names.push_back(name.size() > longest_name ? name.substr(0, longest_name) + "..." : name);
   }
   return fmt::format("{}{} {}", count_of(kernels->size(), "kernel"), kernels->size() > most_named ? ", such as" : ":",
                      fmt::join(names, ", "));
