@@ -37,7 +37,7 @@ def compare(path):
 
 @pytest.mark.parametrize("toolkit, names, flags", [
     ("13.0", "sm_80 sm_90a sm_100f compute_90", []), ("13.0", "sm_80 compute_80", ["-rdc=true"]), ("13.0", "compute_80", ["-c"]),
-    ("13.0", "sm_80 lto_80", ["-dc"]), ("12.0", "sm_52 sm_90 compute_90", ["-Xfatbin=-compress-all", "-c"]),
+    ("13.0", "sm_80 lto_80", ["-dc"]), ("12.0", "sm_52 sm_80 compute_80", ["-Xfatbin=-compress-all", "-c"]),
 ])
 def test_our_own_builds(toolkit, names, flags):
     compare(compiled(names, *flags, source=KERNELS, toolkit=toolkit))
