@@ -16,6 +16,7 @@ foreach(
     detail/planner
     detail/who_decides
     detail/floors
+    detail/judge_driver
     detail/forward_compat
     detail/preflight
     detail/table
@@ -23,10 +24,13 @@ foreach(
     detail/flags
     detail/dependencies
     detail/guards
+    detail/scope_settings
     detail/scoped_sources
     detail/libraries
     detail/plan_file
+    detail/build_check
     detail/tests
+    detail/resource_groups
     detail/finish
     cuda_target_architectures
     cuda_require_driver_floor

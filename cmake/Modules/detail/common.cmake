@@ -47,6 +47,16 @@ function(_cuda_portable_resolve_targets out caller keywords names)
   set(${out} "${targets}" PARENT_SCOPE)
 endfunction()
 
+# Appends `text` to the CMake code in `variable` as one argument, whatever it holds.
+function(_cuda_portable_append_argument variable text)
+  set(fence "=")
+  while("${text}]" MATCHES "]${fence}]")
+    string(APPEND fence "=")
+  endwhile()
+  # A bracket argument drops the newline that opens it.
+  set(${variable} "${${variable}} [${fence}[\n${text}]${fence}]" PARENT_SCOPE)
+endfunction()
+
 # 90 -> 9.0
 function(_cuda_portable_dotted out sm)
   string(REGEX REPLACE "(.)$" ".\\1" dotted "${sm}")
