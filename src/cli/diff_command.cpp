@@ -10,8 +10,10 @@ int diff_command(const DiffOptions& options) {
   const auto read_release = [&](const std::string& path) {
     Release release;
     const auto add = [&](const DeviceCode& code, bool /*was_named*/) {
-      const auto result = check_file(code, {}, {});
-      if (!result.gpus.empty()) release.add(result, code.binary().device_code_bytes());
+      auto result = check_file(code, {}, {});
+      if (result.gpus.empty()) return true;
+      release.files.push_back(std::move(result));
+      release.bytes += code.binary().device_code_bytes();
       return true;
     };
     is_readable = for_each_binary({path}, {.scan = true}, add, [](const std::string&) {}).empty() && is_readable;

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <array>
+#include <map>
 
 namespace cuda_portable {
 namespace {
@@ -14,7 +15,51 @@ Verdict combined(Verdict left, Verdict right) {
   return has(Verdict::fail) || has(Verdict::partial) ? Verdict::partial : Verdict::unknown;
 }
 
+/// What a release's files support together: the worst verdict and the highest floor.
+GpuResult result_of_release(const Release& release, const Gpu& gpu, std::size_t index) {
+  GpuResult all{gpu, release.files.empty() ? Verdict::fail : release.files.front().gpus.at(index).verdict, 0, {}, {}};
+  bool is_floor_known = true;
+  for (const auto& file : release.files) {
+    const auto& one = file.gpus.at(index);
+    all.verdict = combined(all.verdict, one.verdict);
+    if (all.error == 0) all.error = one.error;
+    all.images.insert(one.images.begin(), one.images.end());
+    all.driver_floor = std::max(all.driver_floor, one.driver_floor);
+    is_floor_known = is_floor_known && (one.driver_floor || !loads(one.verdict));
+  }
+  if (!is_floor_known) all.driver_floor.reset();
+  return all;
+}
+
+/// Folders and packages carry versions in their names, so files are matched by their own names alone.
+std::map<std::string, Verdict> verdicts_by_file_name(const Release& release, std::size_t index) {
+  std::map<std::string, Verdict> verdicts;
+  for (const auto& file : release.files) {
+    const auto verdict = file.gpus.at(index).verdict;
+    const auto entry = verdicts.try_emplace(file.path.substr(file.path.find_last_of("/!") + 1), verdict).first;
+    entry->second = combined(entry->second, verdict);
+  }
+  return verdicts;
+}
+
 int reach_of(Verdict verdict) { return loads(verdict) ? 2 : verdict == Verdict::partial ? 1 : 0; }
+
+/// Even where another file had made the release `partial` already, a file that lost the GPU is a loss.
+std::vector<std::string> describe_file_losses(const Release& before, const Release& after, std::size_t index,
+                                              bool with_new_files) {
+  const auto earlier = verdicts_by_file_name(before, index);
+  std::vector<std::string> losses;
+  for (const auto& [name, verdict] : verdicts_by_file_name(after, index)) {
+    const auto was = earlier.find(name);
+    if (was == earlier.end()) {
+      if (with_new_files && !loads(verdict))
+        losses.push_back(fmt::format("{} is new, and is {}.", name, name_of(verdict)));
+    } else if (reach_of(verdict) < reach_of(was->second)) {
+      losses.push_back(fmt::format("{} was {}, and is {}.", name, name_of(was->second), name_of(verdict)));
+    }
+  }
+  return losses;
+}
 
 Change classify_change(const GpuResult& before, const GpuResult& after) {
   if (reach_of(after.verdict) != reach_of(before.verdict)) {
@@ -29,21 +74,6 @@ Change classify_change(const GpuResult& before, const GpuResult& after) {
 
 }  // namespace
 
-void Release::add(const FileResult& file, std::uint64_t device_code_bytes) {
-  bytes += device_code_bytes;
-  if (gpus.empty()) {
-    gpus = file.gpus;
-    return;
-  }
-  for (std::size_t index = 0; index < gpus.size(); ++index) {
-    auto& all = gpus[index];
-    const auto& one = file.gpus.at(index);
-    all.verdict = combined(all.verdict, one.verdict);
-    all.images.insert(one.images.begin(), one.images.end());
-    all.driver_floor = std::max(all.driver_floor, one.driver_floor);
-  }
-}
-
 std::string_view name_of(Change change) {
   constexpr std::array<std::string_view, 7> names{"none",          "lost",    "gained",   "floor_raised",
                                                   "floor_lowered", "now_jit", "now_cubin"};
@@ -54,12 +84,11 @@ ReleaseDiff compare_releases(const Release& before, const Release& after) {
   ReleaseDiff diff{{}, before.bytes, after.bytes, {}};
   const auto known = known_gpus();
   for (std::size_t index = 0; index < known.size(); ++index) {
-    const auto result = [&](const Release& release) {
-      return release.gpus.empty() ? GpuResult{known[index], Verdict::fail, 0, {}, {}} : release.gpus.at(index);
-    };
-    GpuChange gpu{result(before), result(after)};
+    GpuChange gpu{result_of_release(before, known[index], index), result_of_release(after, known[index], index)};
     if (reach_of(gpu.before.verdict) + reach_of(gpu.after.verdict) == 0) continue;
     gpu.change = classify_change(gpu.before, gpu.after);
+    auto losses = describe_file_losses(before, after, index, gpu.change == Change::lost);
+    if (!losses.empty()) gpu.change = Change::lost;
     const auto who = known[index].describe();
     const auto add = [&](Severity severity, std::string headline) {
       diff.findings.push_back({severity, std::move(headline), {}, {}});
@@ -67,6 +96,7 @@ ReleaseDiff compare_releases(const Release& before, const Release& after) {
     if (gpu.change == Change::lost) {
       add(Severity::error, fmt::format("{} is lost: it was {}, and is {}.", who, name_of(gpu.before.verdict),
                                        name_of(gpu.after.verdict)));
+      if (after.files.size() > 1) diff.findings.back().details = std::move(losses);
     } else if (gpu.change == Change::floor_raised) {
       add(Severity::error, fmt::format("{} loses drivers: it needed {}, and needs {}.", who,
                                        gpu.before.driver_floor->text(), gpu.after.driver_floor->text()));

@@ -4,12 +4,9 @@
 
 namespace cuda_portable {
 
-/// What all the files of a release support together: for each known GPU, the worst verdict and the highest floor.
 struct Release {
-  std::vector<GpuResult> gpus;
+  std::vector<FileResult> files;  ///< Each judged for the known GPUs
   std::uint64_t bytes = 0;
-
-  void add(const FileResult& file, std::uint64_t device_code_bytes);
 };
 
 enum class Change { none, lost, gained, floor_raised, floor_lowered, now_jit, now_cubin };
