@@ -14,22 +14,6 @@ namespace {
 
 using SearchPath = std::vector<std::string>;
 
-std::multimap<std::string, std::string> read_loader_cache() {
-  constexpr std::uint64_t header_size = 48;
-  constexpr std::uint64_t entry_size = 24;
-  std::multimap<std::string, std::string> paths;
-  const auto file = read_text_file("/etc/ld.so.cache").value_or("");
-  const auto start = file.find("glibc-ld.so.cache1.1");
-  if (start == std::string::npos) return paths;
-  const auto cache = std::string_view(file).substr(start);
-  for (std::uint64_t index = 0; index < field_at<std::uint32_t>(cache, 20); ++index) {
-    const auto entry = header_size + index * entry_size;
-    paths.emplace(string_at(cache, field_at<std::uint32_t>(cache, entry + 4)),
-                  string_at(cache, field_at<std::uint32_t>(cache, entry + 8)));
-  }
-  return paths;
-}
-
 SearchPath expand_origin(const std::string& run_path, const fs::path& file) {
   auto directories = split(run_path, ":");
   for (auto& directory : directories) {
@@ -50,7 +34,7 @@ bool is_library_for(const std::string& path, std::uint16_t machine) {
 
 std::optional<std::string> locate_library(const std::string& name, const SearchPath& directories,
                                           std::uint16_t machine) {
-  static const auto cache = read_loader_cache();
+  static const auto cache = parse_loader_cache(read_text_file("/etc/ld.so.cache").value_or(""));
   std::vector<std::string> candidates;
   if (name.find('/') != std::string::npos) {
     candidates.push_back(name);
@@ -67,6 +51,21 @@ std::optional<std::string> locate_library(const std::string& name, const SearchP
 }
 
 }  // namespace
+
+std::multimap<std::string, std::string> parse_loader_cache(std::string_view file) {
+  constexpr std::uint64_t header_size = 48;
+  constexpr std::uint64_t entry_size = 24;
+  std::multimap<std::string, std::string> paths;
+  const auto start = file.find("glibc-ld.so.cache1.1");
+  if (start == std::string::npos) return paths;
+  const auto cache = file.substr(start);
+  for (std::uint64_t index = 0; index < field_at<std::uint32_t>(cache, 20); ++index) {
+    const auto entry = header_size + index * entry_size;
+    paths.emplace(string_at(cache, field_at<std::uint32_t>(cache, entry + 4)),
+                  string_at(cache, field_at<std::uint32_t>(cache, entry + 8)));
+  }
+  return paths;
+}
 
 Dependencies find_dependencies(const std::string& path) {
   const auto library_path = split(environment_value("LD_LIBRARY_PATH").value_or(""), ":;");

@@ -19,9 +19,11 @@
 namespace cuda_portable {
 
 bool starts_with_package(std::string_view start) {
-  for (const std::string_view magic : {"PK\x03\x04", "\x1F\x8B\x08", "BZh9", "\xFD\x37zXZ", "\x28\xB5\x2F\xFD"}) {
+  for (const std::string_view magic : {"PK\x03\x04", "\x1F\x8B\x08", "\xFD\x37zXZ", "\x28\xB5\x2F\xFD"}) {
     if (start.starts_with(magic)) return true;
   }
+  // The fourth byte of bzip2's is its level.
+  if (start.starts_with("BZh") && start.size() > 4 && start.substr(4).starts_with("1AY&SY")) return true;
   constexpr std::size_t tar_magic_at = 257;
   return start.size() > tar_magic_at && start.substr(tar_magic_at).starts_with("ustar");
 }

@@ -9,6 +9,7 @@
 #include "embedded/presets_json.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
+#include "support/json.hpp"
 
 namespace cuda_portable {
 namespace {
@@ -43,7 +44,7 @@ class PresetIndex {
     if (!text) throw InputError("{}: cannot open this preset file", path.string());
     if (!files_.insert(fs::canonical(path)).second) return;
     try {
-      const auto document = json::parse(*text, nullptr, true, true);
+      const auto document = parse_shallow_json(*text, path.string());
       add_document(document);
       for (const auto& included : document.value("include", std::vector<std::string>()))
         add_file(path.parent_path() / expanded(included));
@@ -55,20 +56,14 @@ class PresetIndex {
   [[nodiscard]] bool has(const std::string& name) const { return presets_.contains(name); }
 
   /// As in CMake, the preset's own value wins, then that of its earlier parents.
-  [[nodiscard]] std::optional<std::string> variable(const std::string& name, const std::string& key,
-                                                    std::size_t depth = 0) const {
-    if (!has(name) || depth > presets_.size())
-      throw InputError("the preset '{}' is inherited, but is missing or inherits itself", name);
-    const auto& preset = presets_.at(name);
-    if (const auto variables = preset.value("cacheVariables", json::object()); variables.contains(key)) {
-      const auto& value = variables.at(key).is_object() ? variables.at(key).at("value") : variables.at(key);
+  [[nodiscard]] std::string variable(const std::string& name, const std::string& key) const {
+    for (const auto* preset : lineage(name)) {
+      const auto variables = preset->find("cacheVariables");
+      if (variables == preset->end() || !variables->contains(key)) continue;
+      const auto& value = variables->at(key).is_object() ? variables->at(key).at("value") : variables->at(key);
       return value.is_string() ? expanded(value.get<std::string>()) : "";
     }
-    // Iterating over a single string visits it once.
-    for (const auto& parent : preset.value("inherits", json::array())) {
-      if (auto value = variable(parent.get<std::string>(), key, depth + 1)) return value;
-    }
-    return std::nullopt;
+    return "";
   }
 
   [[nodiscard]] std::vector<std::string> names() const {
@@ -78,6 +73,29 @@ class PresetIndex {
   }
 
  private:
+  /// A preset and its ancestors, depth first, each once.
+  [[nodiscard]] std::vector<const json*> lineage(const std::string& start) const {
+    std::vector<const json*> order;
+    std::map<std::string, bool> is_finished;
+    std::vector<std::pair<std::string, bool>> pending{{start, false}};
+    while (!pending.empty()) {
+      const auto [name, is_leaving] = pending.back();
+      pending.pop_back();
+      const auto [entry, is_new] = is_finished.try_emplace(name, false);
+      if (is_leaving) entry->second = true;
+      if (entry->second) continue;
+      if (!is_new || !has(name))
+        throw InputError("the preset '{}' is inherited, but is missing or inherits itself", name);
+      order.push_back(&presets_.at(name));
+      pending.emplace_back(name, true);
+      // Iterating over a single string visits it once.
+      const auto parents = order.back()->value("inherits", json::array());
+      for (auto parent = parents.rbegin(); parent != parents.rend(); ++parent)
+        pending.emplace_back(parent->get<std::string>(), false);
+    }
+    return order;
+  }
+
   static std::string expanded(std::string text) {
     for (const std::string_view macro : {"$penv{", "$env{"}) {
       for (auto at = text.find(macro); at != std::string::npos && text.find('}', at) != std::string::npos;
@@ -123,7 +141,13 @@ PresetSettings find_preset(const std::string& name, const std::string& file) {
   }
   if (!index.has(name))
     throw InputError("unknown preset '{}'. The presets are: {}", name, fmt::join(index.names(), ", "));
-  const auto setting = [&](const char* key) { return index.variable(name, key).value_or(""); };
+  const auto setting = [&](const char* key) {
+    try {
+      return index.variable(name, key);
+    } catch (const json::exception& error) {
+      throw InputError("the preset '{}' is damaged: {}", name, error.what());
+    }
+  };
   PresetSettings settings{setting("CUDA_PORTABLE_GPUS"), setting("CUDA_PORTABLE_DRIVER"), setting("CUDA_PORTABLE_PTX")};
   if (settings.gpus.empty()) throw InputError("the preset '{}' does not set CUDA_PORTABLE_GPUS", name);
   return settings;

@@ -13,9 +13,9 @@
 #include "device/scratch.hpp"
 #include "gpu_tests/patched_copy.hpp"
 #include "gpu_tests/test_gpu.hpp"
+#include "support/demangle.hpp"
 #include "support/error.hpp"
 #include "support/progress.hpp"
-#include "support/text.hpp"
 #include "verify/judgement.hpp"
 
 namespace cuda_portable {

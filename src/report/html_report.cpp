@@ -4,6 +4,7 @@
 
 #include "report/page_report.hpp"
 #include "report/table.hpp"
+#include "support/demangle.hpp"
 #include "support/text.hpp"
 
 namespace cuda_portable {

@@ -2,7 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "support/text.hpp"
+#include "support/demangle.hpp"
 
 namespace cuda_portable {
 namespace {
@@ -56,7 +56,9 @@ json json_of(const Inventory& inventory) {
   }
   if (inventory.kernels) {
     auto& kernels = file["kernels"] = json::array();
-    for (const auto& symbol : *inventory.kernels) kernels.push_back({{"symbol", symbol}, {"name", demangle(symbol)}});
+    const auto names = demangle_all(*inventory.kernels);
+    for (std::size_t index = 0; index < names.size(); ++index)
+      kernels.push_back({{"symbol", inventory.kernels->at(index)}, {"name", names[index]}});
   }
   return file;
 }

@@ -6,6 +6,7 @@
 #include <array>
 
 #include "report/table.hpp"
+#include "support/demangle.hpp"
 #include "support/parallel.hpp"
 #include "support/text.hpp"
 
@@ -40,8 +41,8 @@ std::string format_table(Table rows, bool in_colour = false) {
 }
 
 std::string list_kernel_names(const KernelNames& symbols) {
-  KernelNames names(symbols.size());
-  parallel_for(symbols.size(), [&](std::size_t index) { names[index] = printable(demangle(symbols[index])); });
+  auto names = demangle_all(symbols);
+  parallel_for(names.size(), [&](std::size_t index) { names[index] = printable(names[index]); });
   return fmt::format("  {}:\n{}{}{}", count_of(names.size(), "kernel"), names.empty() ? "" : "    ",
                      fmt::join(names, "\n    "), names.empty() ? "" : "\n");
 }

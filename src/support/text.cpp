@@ -1,12 +1,9 @@
 #include "support/text.hpp"
 
-#include <cxxabi.h>
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
-#include <cstdlib>
-#include <memory>
 
 namespace cuda_portable {
 namespace {
@@ -25,18 +22,6 @@ std::size_t printable_length(std::string_view text) {
   }
   const bool is_c1_control = lead == 0xC2 && static_cast<unsigned char>(text[1]) < 0xA0;
   return is_c1_control ? 0 : length;
-}
-
-/// Separable compilation renames a static kernel to `__nv_static_<n>_<n bytes of module id>_<symbol>`.
-std::string_view without_static_prefix(std::string_view symbol) {
-  constexpr std::string_view prefix = "__nv_static_";
-  if (!symbol.starts_with(prefix)) return symbol;
-  const auto digits_end = symbol.find('_', prefix.size());
-  if (digits_end == std::string_view::npos) return symbol;
-  const auto length = parse_digits(symbol.substr(prefix.size(), digits_end - prefix.size()));
-  if (!length) return symbol;
-  const auto start = digits_end + 2 + static_cast<std::size_t>(*length);
-  return start < symbol.size() ? symbol.substr(start) : symbol;
 }
 
 }  // namespace
@@ -99,27 +84,6 @@ std::string printable(std::string_view text) {
     text.remove_prefix(std::max<std::size_t>(length, 1));
   }
   return safe;
-}
-
-std::string demangle(std::string_view symbol) {
-  std::string name(without_static_prefix(symbol));
-  if (!name.starts_with("_Z")) return name;
-  int status = 0;
-  const std::unique_ptr<char, void (*)(void*)> readable(abi::__cxa_demangle(name.c_str(), nullptr, nullptr, &status),
-                                                        std::free);
-  return readable ? std::string(readable.get()) : name;
-}
-
-std::string short_kernel_name(std::string_view symbol) {
-  std::string name = demangle(symbol);
-  if (name.starts_with("void ")) name.erase(0, 5);
-  if (!name.ends_with(')')) return name;
-  int depth = 0;
-  for (std::size_t i = name.size(); i-- > 0;) {
-    if (name[i] == ')') ++depth;
-    if (name[i] == '(' && --depth == 0) return name.substr(0, i);
-  }
-  return name;
 }
 
 }  // namespace cuda_portable

@@ -21,9 +21,4 @@ std::string format_bytes(std::uint64_t bytes);
 /// Escapes control characters and broken UTF-8, so that names read from a binary cannot drive a terminal.
 std::string printable(std::string_view text);
 
-/// The C++ name of a kernel with its parameters, or the symbol itself if it is not mangled.
-std::string demangle(std::string_view symbol);
-/// The same without return type and parameters: `reduce_rows<float>`.
-std::string short_kernel_name(std::string_view symbol);
-
 }  // namespace cuda_portable

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "compat/errors.hpp"
+#include "support/demangle.hpp"
 #include "support/text.hpp"
 
 namespace cuda_portable {

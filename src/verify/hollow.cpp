@@ -4,7 +4,7 @@
 
 #include <map>
 
-#include "support/text.hpp"
+#include "support/demangle.hpp"
 
 namespace cuda_portable {
 namespace {

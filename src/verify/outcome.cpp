@@ -6,7 +6,7 @@
 #include <set>
 
 #include "compat/errors.hpp"
-#include "support/text.hpp"
+#include "support/demangle.hpp"
 
 namespace cuda_portable {
 namespace {

@@ -5,6 +5,7 @@
 
 #include "support/error.hpp"
 #include "support/files.hpp"
+#include "support/json.hpp"
 
 namespace cuda_portable {
 namespace {
@@ -16,7 +17,7 @@ constexpr int plan_schema = 1;
 json read_plan_json(const std::string& path) {
   const auto text = read_text_file(path);
   if (!text) throw InputError("{}: cannot open the plan; configure the project again", path);
-  auto document = json::parse(*text, nullptr, false);
+  auto document = parse_shallow_json(*text, path);
   if (!document.is_object() || !document.contains("schema")) throw InputError("{}: not a CudaPortable plan", path);
   if (document.at("schema") != plan_schema) {
     throw InputError("{}: a plan of schema {}; this tool reads schema {}", path, document.at("schema").dump(),

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
+#include "support/demangle.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
-#include "support/text.hpp"
 
 namespace cuda_portable {
 namespace {
