@@ -1,15 +1,32 @@
-// One libFuzzer target for every parser. The seeds choose the binary format; FUZZ_TEXT=1 chooses the text parsers.
+// One libFuzzer target for every parser. FUZZ_PARSER chooses `text` or `settings`; the seeds choose among binary
+// formats.
+#include <sys/mman.h>
+#include <unistd.h>
+
 #include "binary/cubin_prefix.hpp"
+#include "binary/dependencies.hpp"
 #include "device/driver_log.hpp"
 #include "fleet/fleet.hpp"
+#include "fleet/presets.hpp"
+#include "support/demangle.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
 #include "verify/check.hpp"
 #include "verify/inventory.hpp"
+#include "verify/plan.hpp"
 
 namespace cuda_portable {
 namespace {
+
+/// InputError is the right answer to bad input; any other end is a fault.
+void attempt(const std::function<void()>& parse) {
+  try {
+    parse();
+  } catch (const InputError&) {
+    return;
+  }
+}
 
 void fuzz_binary(std::string bytes) {
   // A thin archive would open the files that it names.
@@ -19,7 +36,7 @@ void fuzz_binary(std::string bytes) {
   find_kernels_in_prefix(bytes, needs_more);
   static const std::vector gpus{parse_gpu("A100@580"), parse_gpu("H100")};
   const DeviceCode code(scan_for_containers(read_binary(Region::of(std::move(bytes)), "input")));
-  for (const auto& kernel : take_inventory(code, true).kernels.value_or(KernelNames())) printable(demangle(kernel));
+  for (const auto& name : demangle_all(take_inventory(code, true).kernels.value_or(KernelNames()))) printable(name);
   check_file(code, gpus, {.require_ptx = true, .find_hollow = true});
 }
 
@@ -29,15 +46,28 @@ void fuzz_text(std::string text) {
   read_listing(std::move(text), "input", fleet);
 }
 
+void fuzz_settings(const std::string& text) {
+  attempt([&] { parse_gpu(text); });
+  attempt([&] { parse_driver(text); });
+  attempt([&] { parse_loader_cache(text); });
+  static const int file = memfd_create("settings", 0);
+  if (ftruncate(file, 0) != 0 || pwrite(file, text.data(), text.size(), 0) < 0) std::abort();
+  const auto path = fmt::format("/proc/self/fd/{}", file);
+  attempt([&] { read_plan(path); });
+  // An include would open the files that it names.
+  if (text.find("include") == std::string::npos) attempt([&] { find_preset("seed", path); });
+}
+
+void fuzz(std::string bytes) {
+  static const auto parser = environment_value("FUZZ_PARSER");
+  if (parser == "settings") return fuzz_settings(bytes);
+  attempt([&] { (parser == "text" ? fuzz_text : fuzz_binary)(std::move(bytes)); });
+}
+
 }  // namespace
 }  // namespace cuda_portable
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
-  static const bool is_text = cuda_portable::environment_value("FUZZ_TEXT") == "1";
-  try {
-    (is_text ? cuda_portable::fuzz_text : cuda_portable::fuzz_binary)({reinterpret_cast<const char*>(data), size});
-  } catch (const cuda_portable::InputError&) {
-    // The right answer to bad input.
-  }
+  cuda_portable::fuzz({reinterpret_cast<const char*>(data), size});
   return 0;
 }
