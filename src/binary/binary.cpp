@@ -61,8 +61,14 @@ std::optional<std::string> add_object(const Region& region, Binary& binary) {
     binary.objects.emplace_back().containers = read_containers(region, ContainerRole::unit);
     return "fatbin";
   }
-  if (starts_with_pe(start)) return binary.objects.push_back(read_pe_object(region)), "pe";
-  if (starts_with_ptx(start)) return binary.objects.push_back(read_bare_ptx(region)), "ptx";
+  if (starts_with_pe(start)) {
+    binary.objects.push_back(read_pe_object(region));
+    return "pe";
+  }
+  if (starts_with_ptx(start)) {
+    binary.objects.push_back(read_bare_ptx(region));
+    return "ptx";
+  }
   return std::nullopt;
 }
 

@@ -17,6 +17,7 @@ class CommandLine {
     app_.require_subcommand(0, 1);
     add_inspect();
     add_check();
+    add_diff();
     add_gpu_tests();
     add_fleet_commands();
     add_build_helpers();
@@ -123,7 +124,9 @@ class CommandLine {
         ->add_flag_callback(
             "--json", [this] { check_.format = "json"; }, "The same as --format json")
         ->excludes(format);
+  }
 
+  void add_diff() {
     auto* diff = add_command("diff", "Compare two releases: GPUs, driver floors and size",
                              [this] { return diff_command(diff_); });
     diff->add_option("OLD", diff_.old_path, "A binary, a folder or a package")->required();

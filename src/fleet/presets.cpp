@@ -42,7 +42,10 @@ class PresetIndex {
   void add_file(const fs::path& path) {
     const auto text = read_text_file(path);
     if (!text) throw InputError("{}: cannot open this preset file", path.string());
-    if (!files_.insert(fs::canonical(path)).second) return;
+    // A pipe has no canonical path.
+    std::error_code is_nameless;
+    const auto identity = fs::canonical(path, is_nameless);
+    if (!files_.insert(is_nameless ? path : identity).second) return;
     try {
       const auto document = parse_shallow_json(*text, path.string());
       add_document(document);

@@ -7,6 +7,24 @@
 #include "support/files.hpp"
 
 namespace cuda_portable {
+namespace {
+
+/// The folder or package that holds every file is named once, so that the first column stays narrow.
+void move_shared_place_to_heading(Table& rows) {
+  if (rows.size() < 2) return;
+  std::string shared = rows[1][0];
+  for (std::size_t row = 2; row < rows.size(); ++row) {
+    const auto& path = rows[row][0];
+    shared.erase(std::mismatch(shared.begin(), shared.end(), path.begin(), path.end()).first, shared.end());
+  }
+  // A package's member is "<package>!<name>", and its whole name is kept.
+  const auto end = shared.find('!') != std::string::npos ? shared.rfind('!') : shared.rfind('/');
+  if (end == std::string::npos || end == 0) return;
+  rows[0][0] = "In " + fs::path(shared.substr(0, end)).filename().string();
+  for (std::size_t row = 1; row < rows.size(); ++row) rows[row][0].erase(0, end + 1);
+}
+
+}  // namespace
 
 std::string text_or_unknown(const std::optional<Version>& version) { return version ? version->text() : "unknown"; }
 
@@ -39,13 +57,7 @@ Table file_table(const std::vector<FileResult>& results) {
     judged.push_back(&result);
     rows.push_back({result.path});
   }
-  // Members of one package go by their own names.
-  const auto package = judged.empty() ? "" : judged.front()->path.substr(0, judged.front()->path.rfind('!') + 1);
-  if (!package.empty() && std::all_of(judged.begin(), judged.end(),
-                                      [&](const FileResult* file) { return file->path.starts_with(package); })) {
-    rows[0][0] = "In " + fs::path(package.substr(0, package.size() - 1)).filename().string();
-    for (std::size_t row = 1; row < rows.size(); ++row) rows[row][0].erase(0, package.size());
-  }
+  move_shared_place_to_heading(rows);
   for (std::size_t column = 0; !judged.empty() && column < judged.front()->gpus.size(); ++column) {
     const auto& gpu = judged.front()->gpus[column].gpu;
     if (std::all_of(judged.begin(), judged.end(), [&](const FileResult* file) {

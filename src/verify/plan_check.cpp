@@ -54,8 +54,7 @@ class ContainerChecks {
     if (off_plan_.fixes.empty()) {
       off_plan_.add_fix(
           "look for architecture flags in add_definitions(), in a compiler launcher or wrapper, or in the environment "
-          "that "
-          "compiled these files, and rebuild from clean");
+          "that compiled these files, and rebuild from clean");
     }
     for (auto* finding : {&without_ptx_, &imported_without_ptx_, &off_plan_}) {
       if (!finding->details.empty()) findings.push_back(*finding);

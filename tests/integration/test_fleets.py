@@ -3,7 +3,7 @@ import json
 import shutil
 
 import pytest
-from harness import APP, BUILD, PACKAGE, ROOT, compiled, double, images, nvcc, run, tool
+from harness import APP, BUILD, PACKAGE, ROOT, TOOL, compiled, double, images, nvcc, run, tool
 
 LISTINGS = ROOT / "tests/data/listings"
 EXPECTED = {
@@ -83,6 +83,26 @@ def test_from_a_listing_to_a_verified_build(project):
     (build.source / "CMakeUserPresets.json").write_text(json.dumps(
         {"version": 6, "configurePresets": [{"name": "old", "inherits": "delta", "cacheVariables": {"CUDA_PORTABLE_DRIVER": {"value": "535"}}}]}))
     tool("check", app, "--preset", "old", cwd=build.source).expect(1, "A40.*error 35")
+
+
+def test_preset_inheritance_and_depth(tmp_path):
+    def check(*presets, **more):
+        (tmp_path / "CMakePresets.json").write_text(json.dumps({"version": 6, "configurePresets": presets} | more))
+        return tool("check", compiled("sm_80", "-c"), "--preset", "0", cwd=tmp_path)
+
+    def setting(name, gpus):
+        return {"name": name, "cacheVariables": {"CUDA_PORTABLE_GPUS": gpus}}
+
+    # There are 2^100 ways down this chain.
+    diamonds = [{"name": str(level), "inherits": [str(level + 1)] * 2} for level in range(100)]
+    check(*diamonds, setting("100", "A100")).expect(0, "A100")
+    check({"name": "0", "inherits": ["a", "b"]}, {"name": "a", "inherits": "c"}, setting("b", "T4"), setting("c", "A100")).expect(0, absent="T4")
+    check(*diamonds, {"name": "100", "inherits": "50"}).expect(2, "inherits itself")
+    check({"name": "0", "inherits": [7]}).expect(2, "'0' is damaged")
+    piped = '"$0" check "$1" --preset 0 --presets-file <(echo "$2")'
+    run("bash", "-c", piped, TOOL, compiled("sm_80", "-c"), json.dumps({"configurePresets": [setting("0", "A100")]})).expect(0, "A100")
+    check(setting("0", "A100"), vendor=json.loads("[" * 99 + "]" * 99)).expect(0)
+    check(setting("0", "A100"), vendor=json.loads("[" * 100 + "]" * 100)).expect(2, "nested more than 100 deep")
 
 
 @pytest.mark.parametrize("file", sorted(path.name for path in (ROOT / "presets").glob("*.json")))

@@ -2,11 +2,14 @@
 import io
 import os
 import pty
+import re
 import shutil
 import struct
 import subprocess
 import tarfile
+import tempfile
 import zipfile
+from pathlib import Path
 
 import pytest
 from harness import KERNEL, TOOL, compiled, environment, images, program, run, tool
@@ -28,9 +31,9 @@ def zipped(members):
     return buffer.getvalue()
 
 
-def tarred(members, compression):
+def tarred(members, compression, **options):
     buffer = io.BytesIO()
-    with tarfile.open(fileobj=buffer, mode=f"w:{compression}") as archive:
+    with tarfile.open(fileobj=buffer, mode=f"w:{compression}", **options) as archive:
         for name, content in members.items():
             entry = tarfile.TarInfo(name)
             entry.size = len(content)
@@ -44,11 +47,20 @@ def saved(tmp_path, content, name="input"):
 
 
 def verdicts(result):
-    return {file["path"].split("/")[-1]: [gpu["verdict"] for gpu in file["gpus"]] for file in result.json["files"]}
+    return {re.split("[/!]", file["path"])[-1]: [gpu["verdict"] for gpu in file["gpus"]] for file in result.json["files"]}
 
 
-PACKERS = {"wheel": zipped, "conda": lambda members: zipped({"pkg.tar.xz": tarred(members, "xz"), "metadata.json": b"{}"})} | {
-    "tar." + kind: lambda members, kind=kind: tarred(members, kind) for kind in ("", "gz", "bz2")}
+def conda_package(members):
+    """CMake can write zstd, which Python 3.11 cannot."""
+    with tempfile.TemporaryDirectory() as folder:
+        for name, content in members.items():
+            saved(Path(folder), content, Path(name).name)
+        run("cmake", "-E", "tar", "cf", "pkg.tar.zst", "--zstd", *(Path(name).name for name in members), cwd=folder).expect(0)
+        return zipped({"pkg.tar.zst": Path(folder, "pkg.tar.zst").read_bytes(), "metadata.json": b"{}"})
+
+
+PACKERS = {"wheel": zipped, "conda": conda_package, "quick bzip2": lambda members: tarred(members, "bz2", compresslevel=1)} | {
+    "tar." + kind: lambda members, kind=kind: tarred(members, kind) for kind in ("", "gz", "bz2", "xz")}
 
 
 @pytest.mark.parametrize("kind", PACKERS)
@@ -89,6 +101,38 @@ def test_limits(tmp_path):
     tool("inspect", saved(tmp_path, zipped({"lib.a": b"!<thin>\n"}))).expect(2, "outside its package")
 
 
+def limited(limit, *arguments):
+    return run("bash", "-c", f'ulimit {limit} && exec "$@"', "bash", TOOL, *arguments)
+
+
+def test_refusals_need_little_memory(tmp_path):
+    cap = "-v 200000"
+    if limited(cap, "--version").code != 0:
+        pytest.skip("a sanitized tool cannot start under a memory cap")
+    sound = fatbin("sm_80", "solve", "--compress-mode=size")
+    limited(cap, "inspect", "--kernels", saved(tmp_path, sound)).expect(0, "solve")
+    unpacked_size_at = 16 + 56
+    boastful = sound[:unpacked_size_at] + struct.pack("<Q", (512 << 20) + 1) + sound[unpacked_size_at + 8:]
+    limited(cap, "inspect", "--kernels", saved(tmp_path, boastful)).expect(2, "limit")
+    limited(cap, "inspect", saved(tmp_path, zipped({"zeros": sound + bytes(257 << 20)}))).expect(2, "unpacks past the limit")
+
+
+def unfolding_symbol(levels):
+    """f(A<int, int>, A<that, that>, ...): each parameter is twice as long as the one before."""
+    def substitution(index):
+        return "S" + "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ"[index] + "_"
+
+    return "_Z1f1AIiiE" + "".join(f"S_I{substitution(level) * 2}E" for level in range(levels))
+
+
+@pytest.mark.parametrize("levels, shown", [(6, r"f\(A<int, int>, A<A<int, int>, A<int, int> >"), (36, "_Z1f1AIiiES_IS0_S0_E")])
+def test_a_name_that_unfolds_without_end_stays_mangled(tmp_path, levels, shown):
+    ptx = f".version 8.0\n.target sm_80\n.address_size 64\n.visible .entry {unfolding_symbol(levels)}()\n{{\nret;\n}}\n"
+    path = saved(tmp_path, ptx.encode())
+    tool("inspect", "--kernels", path).expect(0, shown)
+    tool("check", path, "--gpu", "T4").expect(1, shown if levels > 6 else "1 kernel: f")
+
+
 @pytest.mark.parametrize("target, machine, cpu", [("x86_64", "x64", "x86_64"), ("aarch64", "arm64", "aarch64")])
 def test_windows_files(tmp_path, target, machine, cpu):
     saved(tmp_path, fatbin("sm_80 compute_80", toolkit="12.9"), "code")
@@ -116,6 +160,20 @@ def test_thin_archives_stripped_files_and_clangs_padding(tmp_path):
     tool("check", tmp_path / "thin.a", tmp_path / "stripped", padded, "--gpu", "A100").expect(0)
     (tmp_path / "a.o").unlink()
     tool("inspect", tmp_path / "thin.a").expect(2, "member a.o")
+
+
+def test_a_thin_archive_with_more_members_than_open_files(tmp_path):
+    members = [shutil.copy(compiled("sm_80", "-c", name="a.o"), tmp_path / f"{index}.o") for index in range(100)]
+    run("ar", "rcT", tmp_path / "thin.a", *members).expect(0)
+    limited("-S -n 50", "inspect", tmp_path / "thin.a").expect(0, "100 containers")
+
+
+def test_the_table_names_a_shared_place_once(tmp_path):
+    (tmp_path / "dist").mkdir()
+    for name in ("a.whl", "ab.whl"):
+        saved(tmp_path, zipped({"p/one.so": library("sm_80").read_bytes(), "p/two.so": library("sm_75").read_bytes()}), "dist/" + name)
+    tool("check", tmp_path / "dist", "--gpu", "A100").expect(1, "In dist +A100", r"(?m)^ *ab.whl!p/two.so +fail")
+    tool("check", tmp_path / "dist/a.whl", "--gpu", "A100").expect(1, "In a.whl +A100", r"(?m)^ *p/one.so +cubin")
 
 
 def test_dependencies_are_followed(tmp_path):
@@ -198,3 +256,12 @@ def test_diff():
     tool("diff", library("sm_80 sm_90 compute_80"), library("sm_80 compute_80")).expect(0, "H100 .* now JITs")
     tool("diff", old, program("true")).expect(1, "is lost")
     tool("diff", old, "missing").expect(2, "missing")
+
+
+def test_diff_of_a_release_that_was_partial_already(tmp_path):
+    def wheel(version, extension):
+        members = {f"p-{version}/hopper.so": library("sm_90", "fast"), f"p-{version}/core.so": library("sm_80 sm_90"), f"p-{version}/extension.so": library(extension)}
+        return saved(tmp_path, zipped({name: path.read_bytes() for name, path in members.items()}), f"{version}.whl")
+
+    tool("diff", wheel(1, "sm_80 sm_90"), wheel(2, "sm_80 sm_90")).expect(0, absent="lost")
+    tool("diff", wheel(1, "sm_80 sm_90"), wheel(2, "sm_90")).expect(1, r"A100 \(8.0\) is lost", "extension.so was cubin, and is fail")
