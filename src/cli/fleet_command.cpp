@@ -10,6 +10,7 @@
 #include "fleet/presets.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
+#include "support/text.hpp"
 
 namespace cuda_portable {
 namespace {
@@ -49,6 +50,7 @@ int fleet_command(const FleetOptions& options) {
     sources.push_back(path == "-" ? "standard input" : fs::path(path).filename().string());
     read_listing(read_listing_text(path), path == "-" ? sources.back() : path, fleet);
   }
+  for (const auto& [path, warning] : fleet.warnings_by_file()) fmt::print(stderr, "warning: {}\n", printable(warning));
   const auto text = options.json ? fleet_as_json(fleet.gpus())
                                  : write_presets(fleet.gpus(), options.name,
                                                  fmt::format("cuda-portable fleet, from {}", fmt::join(sources, ", ")));

@@ -54,6 +54,10 @@ void Fleet::refuse(std::size_t line, const std::string& problem) const {
   throw InputError("{}:{}: {}", path_, line, problem);
 }
 
+void Fleet::warn_once(std::size_t line, const std::string& doubt) {
+  warnings_.try_emplace(path_, fmt::format("{}:{}: {}", path_, line, doubt));
+}
+
 const std::optional<Gpu>& Fleet::identify(std::string_view name) {
   if (const auto known = identified_.find(name); known != identified_.end()) return known->second;
   const auto mapped = mapped_.find(to_lower(name));

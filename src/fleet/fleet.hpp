@@ -36,6 +36,9 @@ class Fleet {
   void start_file(std::string path) { path_ = std::move(path); }
   void add(const Sighting& sighting);
   [[noreturn]] void refuse(std::size_t line, const std::string& problem) const;
+  /// Keeps each file's first doubt.
+  void warn_once(std::size_t line, const std::string& doubt);
+  [[nodiscard]] const std::map<std::string, std::string>& warnings_by_file() const { return warnings_; }
 
   /// The product, or the mapped GPU, that a name stands for. A bare number is no name here.
   const std::optional<Gpu>& identify(std::string_view name);
@@ -47,6 +50,7 @@ class Fleet {
   Gpu resolve(const Sighting& sighting);
 
   std::string path_;
+  std::map<std::string, std::string> warnings_;
   std::map<std::string, Gpu> mapped_;
   std::map<std::string, std::optional<Gpu>, std::less<>> identified_;
   std::map<std::tuple<int, std::string, std::string>, Gpu> gpus_;

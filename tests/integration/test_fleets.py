@@ -39,6 +39,7 @@ def test_listings_however_they_were_saved(tmp_path, name):
     ("gpu\tcount\nV100\t0\nA10\t2\nTotal\t2\n", "8.6"),
     ("NAME   STATUS   GPU.PRODUCT\ncpu1   Ready\ngpu1   Ready    Tesla-T4\n", "7.5"),
     ("PARTITION GRES AVAIL_FEATURES\ngpu gpu:4 rome,h100\n", "9.0"),
+    ("NodeName=z1\n   AvailableFeatures=GPU_SKU:H200,GPU_FP:FP64\n   Gres=gpu:2\n", "9.0"),
     ("a: name, driver_version\nb: name, driver_version\nb: NVIDIA L4, 550.90.07\na: NVIDIA L4, 550.54.15\n", "8.9@550.54.15"),
 ])
 def test_other_shapes(tmp_path, content, expected):
@@ -59,6 +60,20 @@ def test_other_shapes(tmp_path, content, expected):
 ])
 def test_no_row_is_dropped(tmp_path, content, message):
     assert fleet(tmp_path, content).expect(2, message).stdout == ""
+
+
+@pytest.mark.parametrize("content, code, message", [
+    ("NODELIST   GRES   \ny1         gpu:a10\n", 2, ":2: sinfo cut 'gpu:a10' short"),
+    ("NODELIST   GRES       AVAIL_FEATURES\nx1         gpu:l4:2,g (null)\n", 2, "cut 'gpu:l4:2,g' short"),
+    ("GRES                AVAIL_FEATURES\ngpu:nvidia_h100_80gb(null)\n", 2, "cut 'gpu:nvidia_h100_80gb' short"),
+    ("GRES       NODES\ngpu:a100:2 1\n", 0, "warning: .*:2: 'gpu:a100:2' fills its column"),
+    ("GRES        NODES\ngpu:a100:2  1\n", 0, None),
+    ("NODELIST   GRES    \ny1         gpu:a10\n", 0, None),
+    ("PARTITION GRES \ngpu       gpu:a100\n", 0, None),
+    ("PARTITION GRES NODES\npartition gpu:a100 1\n", 0, None),
+])
+def test_columns_that_sinfo_cut(tmp_path, content, code, message):
+    fleet(tmp_path, content).expect(code, *filter(None, [message]), absent=None if message else "warning")
 
 
 def test_mapping(tmp_path):
