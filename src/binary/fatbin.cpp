@@ -159,6 +159,13 @@ std::string Image::unpack() const {
   return bytes;
 }
 
+const Image* Container::smallest_image() const {
+  const auto smallest = std::min_element(images.begin(), images.end(), [](const Image& left, const Image& right) {
+    return left.unpacked_size < right.unpacked_size;
+  });
+  return smallest == images.end() ? nullptr : &*smallest;
+}
+
 std::string Container::image_list() const {
   std::set<ImageName> names;
   for (const auto& image : images) names.insert(image.name);

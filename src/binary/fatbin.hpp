@@ -52,6 +52,8 @@ struct Container {
   ContainerRole role = ContainerRole::unit;
   std::vector<Image> images;
 
+  /// The cheapest to unpack; null if there is none.
+  [[nodiscard]] const Image* smallest_image() const;
   /// "sm_80, compute_80"
   [[nodiscard]] std::string image_list() const;
   /// A valid container that holds only the images that `keep` accepts.

@@ -72,7 +72,10 @@ Facts read_facts() {
     all.toolkits.push_back(
         {version_field(row, "version").value(), version_field(row, "ptx").value(), driver_pair(row)});
   }
-  json::parse(embedded::libraries_json).at("vendor_libraries").get_to(all.vendor_libraries);
+  const auto libraries = json::parse(embedded::libraries_json);
+  libraries.at("vendor_libraries").get_to(all.vendor_libraries);
+  libraries.at("cublas_signs").get_to(all.cublas_signs);
+  libraries.at("cublas_kernels").get_to(all.cublas_kernels);
   return all;
 }
 

@@ -46,7 +46,10 @@ void add_outcomes(const DeviceCode& code, const Judgement& judgement, Verdict ve
 std::optional<Finding> explain(const DeviceCode& code, const Gpu& gpu, const Judgement& judgement,
                                const CheckPolicy& policy) {
   const auto file = file_name_of(code);
-  const auto add_cubin = fmt::format("build it with -gencode=arch=compute_{0},code=sm_{0}", gpu.sm);
+  const auto add_image = [&](std::string_view kind) {
+    if (code.is_vendor_library()) return fmt::format("use a release of it that has {}_{} throughout", kind, gpu.sm);
+    return fmt::format("build it with -gencode=arch=compute_{0},code={1}_{0}", gpu.sm, kind);
+  };
   Finding finding;
   if (judgement.verdict == Verdict::fail || judgement.verdict == Verdict::partial) {
     const bool is_partial = judgement.verdict == Verdict::partial;
@@ -62,16 +65,14 @@ std::optional<Finding> explain(const DeviceCode& code, const Gpu& gpu, const Jud
     add_outcomes(code, judgement, Verdict::unknown, finding);
     if (policy.require_cubin) add_outcomes(code, judgement, Verdict::jit, finding);
     finding.add_fix(remedy_outside_the_images(judgement.error)
-                        .value_or(policy.jit == JitMode::force
-                                      ? fmt::format("build it with -gencode=arch=compute_{0},code=compute_{0}", gpu.sm)
-                                      : add_cubin));
+                        .value_or(add_image(policy.jit == JitMode::force ? "compute" : "sm")));
   } else if (judgement.verdict == Verdict::unknown) {
     finding.headline = fmt::format("whether {} runs on {} is unknown.", file, gpu.describe());
     add_outcomes(code, judgement, Verdict::unknown, finding);
   } else if (judgement.verdict == Verdict::jit && policy.require_cubin) {
     finding.headline = fmt::format("{} has no cubin for {}, which would JIT it.", file, gpu.describe());
     add_outcomes(code, judgement, Verdict::jit, finding);
-    finding.add_fix(add_cubin);
+    finding.add_fix(add_image("sm"));
   } else {
     return std::nullopt;
   }

@@ -80,10 +80,8 @@ void DeviceCode::prefetch_kernel_names() const {
 }
 
 bool DeviceCode::has_kernels(const Container& container) const {
-  const auto smallest =
-      std::min_element(container.images.begin(), container.images.end(),
-                       [](const Image& left, const Image& right) { return left.unpacked_size < right.unpacked_size; });
-  if (smallest == container.images.end()) return false;
+  const auto* smallest = container.smallest_image();
+  if (smallest == nullptr) return false;
   if (!kernel_names(*smallest).empty()) return true;
   const auto& names = kernel_names(container);
   return !names || !names->empty();

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "compat/errors.hpp"
+#include "verify/static_cublas.hpp"
 
 namespace cuda_portable {
 namespace {
@@ -16,12 +17,16 @@ bool spans(const Container& container, int granularity) {
 }
 
 void drop_unchosen_containers(const DeviceCode& code, std::vector<Outcome>& outcomes) {
-  const bool is_vendor = code.is_vendor_library();
+  const bool is_vendor_library = code.is_vendor_library();
+  const auto cublas = is_vendor_library ? std::set<const Container*>() : find_static_cublas(code, outcomes);
+  const auto is_vendor = [&](const Outcome& outcome) {
+    return is_vendor_library || cublas.contains(outcome.container);
+  };
   const auto is_chosen_at_run_time = [&](const Outcome& outcome) {
-    return is_vendor || outcome.container->role == ContainerRole::embedded;
+    return is_vendor(outcome) || outcome.container->role == ContainerRole::embedded;
   };
   const auto is_general = [&](const Outcome& outcome) {
-    return is_vendor && outcome.container->role != ContainerRole::embedded && spans(*outcome.container, 10);
+    return is_vendor(outcome) && outcome.container->role != ContainerRole::embedded && spans(*outcome.container, 10);
   };
   // Where a library has code for all its GPUs, a stray container for one more is no support of that one.
   const bool has_general_code = std::any_of(outcomes.begin(), outcomes.end(), [&](const Outcome& outcome) {

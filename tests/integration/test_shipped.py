@@ -200,6 +200,7 @@ def test_code_outside_the_named_sections(tmp_path):
     tool("inspect", like_cufft).expect(0, "--scan finds it", absent="sm_90")
     tool("inspect", like_cufft, "--scan").expect(0, "3 containers")
     assert verdicts(tool("check", like_cufft, "--gpu", "A100,H100,B200", "--json")) == {"libcufft.so.12": ["cubin", "cubin", "fail"]}
+    tool("check", like_cufft, "--gpu", "B200").expect(1, "Fix: use a release of it that has sm_100", absent="-gencode")
     tool("inspect", assembled(tmp_path, hidden)).expect(0, "sm_90", absent="no device code")
 
 
@@ -212,6 +213,20 @@ def test_containers_that_differ(tmp_path):
     assert judge("libplain.so", ["sm_80"], ["sm_90", "other"]) == ["fail", "partial", "partial"]
     assert judge("libcublasLt.so.13", ["sm_80 sm_90"], ["sm_90", "other"]) == ["fail", "cubin", "cubin"]
     assert judge("libcublasLt.so.13", ["sm_75 sm_80"], ["sm_90", "other"]) == ["fail", "cubin", "partial"]
+
+
+def test_static_cublas_in_somebodys_library(tmp_path):
+    def kernel(names, symbol):
+        return ".nv_fatbin", compiled(names, "-fatbin", source=f'extern "C" __global__ void {symbol}(int* out) {{ *out = 1; }}').read_bytes()
+
+    def check(*containers):
+        return tool("check", assembled(tmp_path, containers), "--gpu", "H100")
+
+    sign, tuned = kernel("sm_80 sm_90", "_ZN6cublas8internal4waitEv"), kernel("sm_80", "ampere_sgemm_32x32_nn")
+    check(kernel("sm_90", "own"), sign, tuned).expect(0, "cubin")
+    check(kernel("sm_80", "own"), sign, tuned).expect(1, "partial", "1 kernel: own", absent="ampere")
+    check(kernel("sm_90", "own"), tuned).expect(1, "partial", "ampere_sgemm")
+    check(kernel("sm_90", "own"), kernel("sm_75 sm_80", "_ZN6cublas8internal4waitEv"), tuned).expect(1, "partial", "ampere_sgemm")
 
 
 def test_without_gpus_it_lists_what_is_supported():

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <set>
+
+#include "verify/outcome.hpp"
+
+namespace cuda_portable {
+
+/// The containers that static cuBLAS brought into somebody's file, told by their kernels' names. Empty where none of
+/// them fails, which spares unpacking the rest.
+std::set<const Container*> find_static_cublas(const DeviceCode& code, const std::vector<Outcome>& outcomes);
+
+}  // namespace cuda_portable
