@@ -46,13 +46,13 @@ Suffix suffix_in_note(const ElfFile& elf, int sm) {
 
 bool starts_with_ptx(std::string_view start) {
   const auto words = opening_words(start);
-  return words.size() >= 2 && words[0] == ".version" && Version::parse(words[1]);
+  return words.size() >= 3 && words[0] == ".version" && Version::parse(words[1]) && words[2] == ".target";
 }
 
 Object read_bare_ptx(const Region& region) {
   const auto words = opening_words(region.read_at_most(0, format_probe_bytes));
-  auto name = words.size() == 4 && words[2] == ".target" ? ImageName::parse(words[3]) : std::nullopt;
-  if (!name) throw InputError("damaged: this PTX names no .target");
+  auto name = words.size() == 4 ? ImageName::parse(words[3]) : std::nullopt;
+  if (!name) throw InputError("damaged: this PTX's .target is no architecture");
   name->kind = ImageKind::ptx;
   return object_of_one_image(region, *name, Version::parse(words[1]).value_or(Version()));
 }

@@ -49,14 +49,15 @@ Object read_elf_object(const Region& region, const ElfFile& elf) {
 
 /// Adds a file or a member that is no archive to `binary`, and gives its format; nothing if it has none that we know.
 std::optional<std::string> add_object(const Region& region, Binary& binary) {
-  const auto start = region.read_at_most(0, format_probe_bytes);
-  if (ElfFile::matches(start)) {
+  // An archive may have thousands of members, so ELF is told from a short read.
+  if (ElfFile::matches(region.read_at_most(0, 4))) {
     const ElfFile elf(region);
     const bool is_cubin = elf.machine() == EM_CUDA;
     binary.objects.push_back(is_cubin ? read_bare_cubin(region) : read_elf_object(region, elf));
     if (binary.format.empty()) binary.dynamic = elf.dynamic_info();
     return is_cubin ? "cubin" : "elf";
   }
+  const auto start = region.read_at_most(0, format_probe_bytes);
   if (starts_with_container(start)) {
     binary.objects.emplace_back().containers = read_containers(region, ContainerRole::unit);
     return "fatbin";
@@ -98,6 +99,8 @@ void add_containers(Object& object, const Region& section, ContainerRole role) {
   for (auto& container : read_containers(section, role)) object.containers.push_back(std::move(container));
 }
 
+std::string own_name(const std::string& path) { return path.substr(path.find_last_of("/!") + 1); }
+
 bool is_binary_format(std::string_view start) {
   return ElfFile::matches(start) || starts_with_ar(start) || starts_with_container(start) || starts_with_pe(start) ||
          starts_with_ptx(start);
@@ -125,7 +128,7 @@ std::string Binary::label(const Object& object) const {
 Binary read_binary(const Region& region, const std::string& path) {
   Binary binary;
   binary.path = path;
-  if (starts_with_ar(region.read_at_most(0, format_probe_bytes))) {
+  if (starts_with_ar(region.read_at_most(0, 8))) {
     binary.format = "archive";
     read_archive_members(region, binary);
   } else if (const auto format = add_object(region, binary)) {

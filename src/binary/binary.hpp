@@ -31,8 +31,11 @@ struct Binary {
   [[nodiscard]] std::string label(const Object& object) const;
 };
 
-/// As much of a file's start as is needed to tell its format.
-inline constexpr std::uint64_t format_probe_bytes = 4096;
+/// "lib.so", of "dir/lib.so" and of a package's member "some.whl!lib.so".
+std::string own_name(const std::string& path);
+
+/// As much of a file's start as is needed to tell its format. PTX may open with a long licence.
+inline constexpr std::uint64_t format_probe_bytes = 64U << 10U;
 bool is_binary_format(std::string_view start);
 
 /// Adds the containers that lie outside the named sections, by reading the rest of the file.

@@ -73,6 +73,7 @@ ImageSymbols read_cubin_symbols(const Region& cubin, int sm, bool is_debug) {
       const bool can_tell = !is_debug && sm >= 50;
       auto& kernel = symbols.kernels.emplace_back();
       kernel.symbol = symbol.name;
+      kernel.is_static = symbol.binding == STB_LOCAL;
       if (symbol.section >= SHN_LORESERVE) return;
       const auto text = elf.contents(elf.section(symbol.section));
       kernel.bytes = text.size();

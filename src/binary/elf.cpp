@@ -62,6 +62,7 @@ ElfSymbol ElfFile::parse_symbol(std::string_view entry) const {
   const std::uint64_t info_at = is_64_bit_ ? 4 : 12;
   return {.name = {},
           .type = static_cast<std::uint8_t>(field_at<std::uint8_t>(entry, info_at) & 0xFU),
+          .binding = static_cast<std::uint8_t>(field_at<std::uint8_t>(entry, info_at) >> 4U),
           .other = field_at<std::uint8_t>(entry, info_at + 1),
           .section = number<std::uint16_t>(entry, info_at + 2),
           .value = word(entry, word_size())};
@@ -99,7 +100,7 @@ std::string_view ElfFile::name_of(const ElfSection& section) const {
 
 Region ElfFile::contents(const ElfSection& section) const {
   if (section.type == SHT_NOBITS) {
-    throw InputError("section {} has no contents; is this a file of debug symbols?", name_of(section));
+    throw SectionWithoutContents("section {} has no contents; is this a file of debug symbols?", name_of(section));
   }
   return region_.slice(section.offset, section.size, name_of(section));
 }

@@ -8,8 +8,15 @@
 #include <vector>
 
 #include "binary/region.hpp"
+#include "support/error.hpp"
 
 namespace cuda_portable {
+
+/// A file of debug symbols keeps the sections' headers and none of their bytes.
+class SectionWithoutContents : public InputError {
+ public:
+  using InputError::InputError;
+};
 
 struct ElfSection {
   std::uint32_t name_offset = 0;
@@ -24,6 +31,7 @@ struct ElfSection {
 struct ElfSymbol {
   std::string_view name;
   std::uint8_t type = 0;
+  std::uint8_t binding = 0;
   std::uint8_t other = 0;
   std::uint32_t section = 0;  ///< 0 if undefined
   std::uint64_t value = 0;

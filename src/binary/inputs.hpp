@@ -29,9 +29,12 @@ class InputWalker {
   [[nodiscard]] bool met_known_files() const { return met_known_files_; }
 
  private:
+  void report_failure(const std::string& path, const std::string& cause);
   void guarded(const std::string& path, const std::function<void()>& work);
   bool is_new(const fs::path& path);
   void walk_path(const std::string& path, bool was_named);
+  Region walk_file(const std::string& path, bool was_named);
+  void walk_dependencies(const std::string& path, const Region& bytes);
   void walk_bytes(const Region& bytes, const std::string& path, bool was_named, int depth, std::uint64_t& budget);
 
   InputOptions options_;

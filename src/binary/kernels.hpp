@@ -15,6 +15,7 @@ struct Kernel {
   std::string symbol;
   KernelBody body = KernelBody::unknown;
   std::uint64_t bytes = 0;  ///< Of machine code
+  bool is_static = false;   ///< Known of cubins only
 };
 
 /// What one image defines and needs.

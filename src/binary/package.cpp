@@ -14,11 +14,15 @@
 #include <cstdlib>
 
 #include "support/files.hpp"
+#include "support/text.hpp"
 #endif
 
 namespace cuda_portable {
 
+bool is_debian_package(std::string_view start) { return start.starts_with("!<arch>\ndebian-binary"); }
+
 bool starts_with_package(std::string_view start) {
+  if (is_debian_package(start)) return true;
   for (const std::string_view magic : {"PK\x03\x04", "\x1F\x8B\x08", "\xFD\x37zXZ", "\x28\xB5\x2F\xFD"}) {
     if (start.starts_with(magic)) return true;
   }
@@ -50,6 +54,11 @@ void* libarchive_symbol(const char* name) {
 }
 #define LIBARCHIVE(function) reinterpret_cast<decltype(&(function))>(libarchive_symbol(#function))
 
+class DamagedPackage : public InputError {
+ public:
+  using InputError::InputError;
+};
+
 class PackageReader {
  public:
   PackageReader(Region package, std::uint64_t& budget)
@@ -65,7 +74,9 @@ class PackageReader {
     LIBARCHIVE(archive_read_support_filter_xz)(archive);
     LIBARCHIVE(archive_read_support_filter_zstd)(archive);
     LIBARCHIVE(archive_read_support_format_tar)(archive);
-    LIBARCHIVE(archive_read_support_format_zip)(archive);
+    // Read from its directory, as installers do, a zip that lost its end does not pass for whole.
+    LIBARCHIVE(archive_read_support_format_zip_seekable)(archive);
+    if (is_debian_package(package_.read_at_most(0, 32))) LIBARCHIVE(archive_read_support_format_ar)(archive);
     LIBARCHIVE(archive_read_support_format_raw)(archive);
     LIBARCHIVE(archive_read_support_format_empty)(archive);
     LIBARCHIVE(archive_read_set_seek_callback)(archive, seek);
@@ -76,10 +87,16 @@ class PackageReader {
   std::optional<std::string> next_file() {
     for (archive_entry* entry = nullptr;;) {
       const int status = LIBARCHIVE(archive_read_next_header)(archive_.get(), &entry);
-      if (status == ARCHIVE_EOF) return std::nullopt;
+      if (status == ARCHIVE_EOF) {
+        if (has_format(ARCHIVE_FORMAT_TAR) && bytes_since_header() < tar_block)
+          throw InputError("truncated: the tar archive has no end mark");
+        return std::nullopt;
+      }
       if (status != ARCHIVE_WARN) require(status);
-      constexpr std::uint64_t header_cost = 512;
-      spend(header_cost);
+      if (has_format(ARCHIVE_FORMAT_RAW) && LIBARCHIVE(archive_filter_code)(archive_.get(), 0) == ARCHIVE_FILTER_NONE)
+        throw InputError("damaged or truncated archive: its list of members is missing");
+      is_encrypted_ = LIBARCHIVE(archive_entry_is_encrypted)(entry) != 0;
+      spend(tar_block);
       const auto stated = static_cast<std::uint64_t>(LIBARCHIVE(archive_entry_size)(entry));
       if (stated > budget_) spend(stated);
       const char* name = LIBARCHIVE(archive_entry_pathname)(entry);
@@ -89,6 +106,7 @@ class PackageReader {
 
   /// Empty at the member's end.
   std::string read(std::size_t most) {
+    if (is_encrypted_) throw DamagedPackage("is encrypted");
     std::string bytes(most, '\0');
     const auto count = LIBARCHIVE(archive_read_data)(archive_.get(), bytes.data(), bytes.size());
     if (count < 0) require(ARCHIVE_FATAL);
@@ -97,11 +115,22 @@ class PackageReader {
     return bytes;
   }
 
+  [[nodiscard]] bool has_format(int format) const {
+    return (LIBARCHIVE(archive_format)(archive_.get()) & ARCHIVE_FORMAT_BASE_MASK) == format;
+  }
+
  private:
+  static constexpr std::int64_t tar_block = 512;
+
+  [[nodiscard]] std::int64_t bytes_since_header() const {
+    return LIBARCHIVE(archive_filter_bytes)(archive_.get(), 0) -
+           LIBARCHIVE(archive_read_header_position)(archive_.get());
+  }
+
   void require(int status) const {
     if (status == ARCHIVE_OK) return;
     const char* cause = LIBARCHIVE(archive_error_string)(archive_.get());
-    throw InputError("damaged or truncated archive: {}", cause == nullptr ? "no cause given" : cause);
+    throw DamagedPackage("damaged or truncated archive{}", cause == nullptr ? "" : fmt::format(": {}", trim(cause)));
   }
 
   void spend(std::uint64_t bytes) {
@@ -135,6 +164,7 @@ class PackageReader {
   Region package_;
   std::uint64_t& budget_;
   std::uint64_t position_ = 0;
+  bool is_encrypted_ = false;
   std::string buffer_;
   std::unique_ptr<archive, int (*)(archive*)> archive_;
 };
@@ -143,7 +173,8 @@ constexpr std::size_t unpack_step = 1U << 16U;
 
 Region unpack_member(PackageReader& reader, std::string bytes) {
   auto name = (temporary_folder() / "cuda-portable-XXXXXX").string();
-  const std::unique_ptr<FILE, int (*)(FILE*)> file(fdopen(mkstemp(name.data()), "w"), std::fclose);
+  const int descriptor = mkstemp(name.data());
+  const std::unique_ptr<FILE, int (*)(FILE*)> file(descriptor < 0 ? nullptr : fdopen(descriptor, "w"), std::fclose);
   const auto fail = [&] { return InputError("cannot unpack into {}: {}. Set TMPDIR", name, std::strerror(errno)); };
   if (!file) throw fail();
   unlink(name.c_str());
@@ -154,17 +185,32 @@ Region unpack_member(PackageReader& reader, std::string bytes) {
   return Region::adopt(dup(fileno(file.get())));
 }
 
+void read_member(PackageReader& reader, const std::string& name, const PackageVisitor& visitor) {
+  auto start = reader.read(format_probe_bytes);
+  if (visitor.wants(start)) {
+    visitor.visit(name, unpack_member(reader, std::move(start)));
+  } else {
+    // Read, not skipped, so that it counts against the limit and damage shows.
+    while (!start.empty()) start = reader.read(unpack_step);
+  }
+}
+
 }  // namespace
 
 void read_package(const Region& package, std::uint64_t& budget, const PackageVisitor& visitor) {
-  PackageReader reader(package, budget);
-  while (const auto name = reader.next_file()) {
-    auto start = reader.read(format_probe_bytes);
-    if (visitor.wants(start)) {
-      visitor.visit(*name, unpack_member(reader, std::move(start)));
-    } else {
-      // Read, not skipped, so that it counts against the limit and damage shows.
-      while (!start.empty()) start = reader.read(unpack_step);
+  constexpr int most_damaged_members = 10;
+  std::optional<PackageReader> reader(std::in_place, package, budget);
+  int damaged_members = 0;
+  for (std::size_t members = 1; const auto name = reader->next_file(); ++members) {
+    try {
+      read_member(*reader, *name, visitor);
+    } catch (const DamagedPackage& error) {
+      visitor.report_damage(*name, error.what());
+      // Only a zip's members can be reached past a damaged one, and libarchive must start again to do it.
+      if (!reader->has_format(ARCHIVE_FORMAT_ZIP) || ++damaged_members == most_damaged_members)
+        throw InputError("what follows {} was not read", *name);
+      reader.emplace(package, budget);
+      for (std::size_t passed = 0; passed < members; ++passed) reader->next_file();
     }
   }
 }

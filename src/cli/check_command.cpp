@@ -36,6 +36,16 @@ void require_known_capabilities(const std::vector<Gpu>& gpus, const std::set<int
   }
 }
 
+/// Findings name a file without its folder, which is not enough where two files share a name.
+void tell_namesakes_apart(std::vector<FileResult>& results) {
+  std::map<std::string, int> files_named;
+  for (const auto& result : results) ++files_named[own_name(result.path)];
+  for (auto& result : results) {
+    if (files_named.at(own_name(result.path)) == 1) continue;
+    for (auto& finding : result.findings) finding.details.insert(finding.details.begin(), "In " + result.path + ":");
+  }
+}
+
 }  // namespace
 
 int check_command(const CheckOptions& options) {
@@ -67,6 +77,7 @@ int check_command(const CheckOptions& options) {
       },
       [&](const std::string& path) { results.push_back(result_without_device_code(path)); });
   require_known_capabilities(gpus, built_for);
+  tell_namesakes_apart(results);
 
   fmt::print("{}", options.format == "json"       ? check_as_json(results, unreadable)
                    : options.format == "markdown" ? check_as_markdown(results, unreadable)

@@ -74,6 +74,7 @@ Facts read_facts() {
   }
   const auto libraries = json::parse(embedded::libraries_json);
   libraries.at("vendor_libraries").get_to(all.vendor_libraries);
+  libraries.at("probe_kernels").get_to(all.probe_kernels);
   libraries.at("cublas_signs").get_to(all.cublas_signs);
   libraries.at("cublas_kernels").get_to(all.cublas_kernels);
   return all;

@@ -82,7 +82,8 @@ struct Facts {
   std::map<int, CompatBase> compat_bases;
   int highest_known_driver = 0;
   std::vector<std::string> vendor_libraries;
-  std::vector<std::string> cublas_signs;  ///< Patterns of symbols that only cuBLAS has
+  std::vector<std::string> probe_kernels;  ///< Patterns of kernels that do nothing, and tell a library which GPU it has
+  std::vector<std::string> cublas_signs;   ///< Patterns of symbols that only cuBLAS has
   std::vector<std::string>
       cublas_kernels;  ///< Patterns of its kernels, among them all that it builds for some GPUs only
 

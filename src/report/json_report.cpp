@@ -91,8 +91,8 @@ std::string inventories_as_json(const std::vector<Inventory>& inventories,
   return finish_report(std::move(report), unreadable);
 }
 
-std::string diff_as_json(const ReleaseDiff& diff) {
-  json report{{"ok", !has_errors(diff.findings)},
+std::string diff_as_json(const ReleaseDiff& diff, const std::vector<UnreadableFile>& unreadable) {
+  json report{{"ok", unreadable.empty() && !has_errors(diff.findings)},
               {"gpus", json::array()},
               {"findings", json::array()},
               {"bytes", {{"old", diff.bytes_before}, {"new", diff.bytes_after}}}};
@@ -104,7 +104,7 @@ std::string diff_as_json(const ReleaseDiff& diff) {
                               {"new", json_of(after)}});
   }
   for (const auto& finding : diff.findings) report["findings"].push_back(json_of(finding));
-  return finish_report(std::move(report), {});
+  return finish_report(std::move(report), unreadable);
 }
 
 std::string fleet_as_json(const std::vector<Gpu>& gpus) {

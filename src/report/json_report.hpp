@@ -17,7 +17,7 @@ struct UnreadableFile {
 std::string check_as_json(const std::vector<FileResult>& results, const std::vector<UnreadableFile>& unreadable);
 std::string inventories_as_json(const std::vector<Inventory>& inventories,
                                 const std::vector<UnreadableFile>& unreadable);
-std::string diff_as_json(const ReleaseDiff& diff);
+std::string diff_as_json(const ReleaseDiff& diff, const std::vector<UnreadableFile>& unreadable);
 /// One row for each compute capability, with its oldest driver.
 std::string fleet_as_json(const std::vector<Gpu>& gpus);
 /// CTest's resource specification for this many GPUs, one test at a time on each.

@@ -19,8 +19,10 @@ void move_shared_place_to_heading(Table& rows) {
   }
   // A package's member is "<package>!<name>", and its whole name is kept.
   const auto end = shared.find('!') != std::string::npos ? shared.rfind('!') : shared.rfind('/');
-  if (end == std::string::npos || end == 0) return;
-  rows[0][0] = "In " + fs::path(shared.substr(0, end)).filename().string();
+  if (end == std::string::npos) return;
+  const auto place = fs::path(shared.substr(0, end)).filename().string();
+  if (place.find_first_not_of('.') == std::string::npos) return;
+  rows[0][0] = "In " + place;
   for (std::size_t row = 1; row < rows.size(); ++row) rows[row][0].erase(0, end + 1);
 }
 

@@ -77,7 +77,7 @@ std::string check_as_text(const std::vector<FileResult>& results, bool in_colour
 
 std::string diff_as_text(const ReleaseDiff& diff, bool in_colour) {
   const auto state = [](const GpuResult& result) {
-    return loads(result.verdict)
+    return loads(result.verdict) || (result.verdict == Verdict::partial && result.driver_floor)
                ? fmt::format("{} from {}", name_of(result.verdict), text_or_unknown(result.driver_floor))
                : std::string(name_of(result.verdict));
   };

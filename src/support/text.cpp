@@ -21,7 +21,11 @@ std::size_t printable_length(std::string_view text) {
     if ((static_cast<unsigned char>(text[i]) & 0xC0U) != 0x80) return 0;
   }
   const bool is_c1_control = lead == 0xC2 && static_cast<unsigned char>(text[1]) < 0xA0;
-  return is_c1_control ? 0 : length;
+  // U+2028 to U+202E and U+2066 to U+2069 break a line or turn its text round.
+  const auto letter = text.substr(0, length);
+  const bool is_layout_control =
+      (letter >= "\xE2\x80\xA8" && letter <= "\xE2\x80\xAE") || (letter >= "\xE2\x81\xA6" && letter <= "\xE2\x81\xA9");
+  return is_c1_control || is_layout_control ? 0 : length;
 }
 
 }  // namespace

@@ -33,7 +33,7 @@ void add_outcomes(const DeviceCode& code, const Judgement& judgement, Verdict ve
   };
   if (outcomes.size() > 1 && !outcomes.front().reason.empty() && outcomes.front().lost_kernels.empty() &&
       std::all_of(outcomes.begin(), outcomes.end(), is_alike)) {
-    finding.details.push_back(fmt::format("All {} containers: {}.", outcomes.size(), outcomes.front().reason));
+    finding.details.push_back(fmt::format("Every container: {}.", outcomes.front().reason));
     return;
   }
   for (const auto& outcome : outcomes) {
@@ -94,6 +94,7 @@ void check_trailing_ptx(const DeviceCode& code, std::vector<Finding>& findings) 
                       fmt::format("{} lacks plain PTX, so no later GPU generation can run it.", file_name_of(code)),
                       {},
                       {"add -gencode=arch=compute_NN,code=compute_NN for its highest architecture, with no suffix"}});
+  if (code.is_vendor_library()) findings.back().fixes.clear();
   add_outcomes(code, lacking, Verdict::fail, findings.back());
 }
 

@@ -102,8 +102,7 @@ bool DeviceCode::is_device_runtime(const Container& container) const {
 }
 
 bool DeviceCode::is_vendor_library() const {
-  // A package's member is "<package>!<name>".
-  const auto file = binary_.path.substr(binary_.path.find_last_of("/!") + 1);
+  const auto file = own_name(binary_.path);
   return cuda_portable::is_vendor_library(
       binary_.format == "archive" || binary_.format == "pe" ? file : binary_.dynamic.soname);
 }

@@ -1,10 +1,11 @@
 #include "verify/dispatch.hpp"
 
 #include <algorithm>
+#include <map>
 #include <set>
 
 #include "compat/errors.hpp"
-#include "verify/static_cublas.hpp"
+#include "verify/vendor_kernels.hpp"
 
 namespace cuda_portable {
 namespace {
@@ -44,7 +45,22 @@ void drop_unchosen_containers(const DeviceCode& code, std::vector<Outcome>& outc
     if (!is_chosen_at_run_time(outcome) || outcome.verdict == Verdict::cubin) return false;
     // Beside its cubins, PTX made for one other architecture is not what the library picks.
     return outcome.error == no_binary_for_gpu || outcome.error == symbol_not_found ||
-           (has_cubins && !is_general(outcome));
+           (has_cubins && (!is_general(outcome) || is_hardware_probe(code, *outcome.container)));
+  });
+}
+
+bool share_an_image(const Container& left, const Container& right) {
+  return std::any_of(left.images.begin(), left.images.end(), [&](const Image& image) {
+    return std::any_of(right.images.begin(), right.images.end(),
+                       [&](const Image& other) { return other.name == image.name; });
+  });
+}
+
+bool is_static_kernel(const DeviceCode& code, const Container& container, const std::string& name) {
+  return std::any_of(container.images.begin(), container.images.end(), [&](const Image& image) {
+    const auto& kernels = code.symbols(image).kernels;
+    return std::any_of(kernels.begin(), kernels.end(),
+                       [&](const Kernel& kernel) { return kernel.is_static && kernel.symbol == name; });
   });
 }
 
@@ -53,16 +69,23 @@ void drop_containers_supplied_elsewhere(const DeviceCode& code, std::vector<Outc
     return outcome.error == no_binary_for_gpu && !spans(*outcome.container, 1) && code.has_kernels(*outcome.container);
   };
   if (std::none_of(outcomes.begin(), outcomes.end(), is_candidate)) return;
-  std::set<std::string_view> supplied;
+  std::multimap<std::string_view, const Container*> suppliers;
   for (const auto& outcome : outcomes) {
     if (!loads(outcome.verdict)) continue;
-    for (const auto& name : code.kernel_names(*outcome.image)) supplied.insert(name);
+    for (const auto& name : code.kernel_names(*outcome.image)) suppliers.emplace(name, outcome.container);
   }
+  const auto is_supplied = [&](const Container& container, const std::string& name) {
+    const auto [first, last] = suppliers.equal_range(name);
+    // Static kernels of one name that are both built for one GPU are two kernels, not two builds of one.
+    return std::any_of(first, last, [&](const auto& supplier) {
+      return !share_an_image(container, *supplier.second) || !is_static_kernel(code, container, name);
+    });
+  };
   std::erase_if(outcomes, [&](const Outcome& outcome) {
     if (!is_candidate(outcome)) return false;
     const auto& names = code.kernel_names(*outcome.container);
-    return names &&
-           std::all_of(names->begin(), names->end(), [&](const std::string& name) { return supplied.contains(name); });
+    return names && std::all_of(names->begin(), names->end(),
+                                [&](const std::string& name) { return is_supplied(*outcome.container, name); });
   });
 }
 

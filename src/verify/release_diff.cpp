@@ -5,6 +5,10 @@
 #include <array>
 #include <map>
 
+#include "support/demangle.hpp"
+#include "support/text.hpp"
+#include "verify/judgement.hpp"
+
 namespace cuda_portable {
 namespace {
 
@@ -36,7 +40,7 @@ std::map<std::string, Verdict> verdicts_by_file_name(const Release& release, std
   std::map<std::string, Verdict> verdicts;
   for (const auto& file : release.files) {
     const auto verdict = file.gpus.at(index).verdict;
-    const auto entry = verdicts.try_emplace(file.path.substr(file.path.find_last_of("/!") + 1), verdict).first;
+    const auto entry = verdicts.try_emplace(own_name(file.path), verdict).first;
     entry->second = combined(entry->second, verdict);
   }
   return verdicts;
@@ -53,12 +57,36 @@ std::vector<std::string> describe_file_losses(const Release& before, const Relea
     const auto was = earlier.find(name);
     if (was == earlier.end()) {
       if (with_new_files && !loads(verdict))
-        losses.push_back(fmt::format("{} is new, and is {}.", name, name_of(verdict)));
+        losses.push_back(fmt::format("{} is new, with the verdict {}.", name, name_of(verdict)));
     } else if (reach_of(verdict) < reach_of(was->second)) {
-      losses.push_back(fmt::format("{} was {}, and is {}.", name, name_of(was->second), name_of(verdict)));
+      losses.push_back(fmt::format("{} went from {} to {}.", name, name_of(was->second), name_of(verdict)));
     }
   }
   return losses;
+}
+
+/// Kernels show a loss within a file that was `partial` already, and in a file that was renamed.
+std::optional<std::string> describe_kernel_losses(const Release& before, const Release& after, std::size_t index) {
+  std::vector<const std::string*> lost;
+  for (const auto& [name, tallies] : after.kernels) {
+    if (tallies[index].failing == 0) continue;
+    const auto was = before.kernels.find(name);
+    if (was != before.kernels.end() && tallies[index].failing > was->second[index].failing &&
+        tallies[index].loading < was->second[index].loading) {
+      lost.push_back(&name);
+    }
+  }
+  if (lost.empty()) return std::nullopt;
+  return fmt::format("It lost {}{} {:.200}.", count_of(lost.size(), "kernel"), lost.size() > 1 ? ", such as" : ":",
+                     short_kernel_name(*lost.front()));
+}
+
+std::vector<std::string> describe_files_at_floor(const Release& release, std::size_t index, const Version& floor) {
+  std::vector<std::string> lines;
+  for (const auto& file : release.files) {
+    if (file.gpus.at(index).driver_floor == floor) lines.push_back(fmt::format("{} needs it.", own_name(file.path)));
+  }
+  return lines;
 }
 
 Change classify_change(const GpuResult& before, const GpuResult& after) {
@@ -73,6 +101,29 @@ Change classify_change(const GpuResult& before, const GpuResult& after) {
 }
 
 }  // namespace
+
+void Release::add(const DeviceCode& code) {
+  auto result = check_file(code, {}, {});
+  if (result.gpus.empty()) return;
+  bytes += code.binary().device_code_bytes();
+  code.prefetch_kernel_names();
+  std::map<const Container*, std::vector<std::optional<Verdict>>> verdicts;
+  const auto gpus = result.gpus.size();
+  for (std::size_t index = 0; index < gpus; ++index) {
+    for (const auto& outcome : judge(code, Machine::of(result.gpus[index].gpu, JitMode::automatic), {}, true).outcomes)
+      verdicts.try_emplace(outcome.container, gpus).first->second[index] = outcome.verdict;
+  }
+  for (const auto& [container, by_gpu] : verdicts) {
+    for (const auto& name : code.kernel_names(*container).value_or(KernelNames())) {
+      auto& tallies = kernels.try_emplace(name, gpus).first->second;
+      for (std::size_t index = 0; index < gpus; ++index) {
+        tallies[index].loading += loads(by_gpu[index].value_or(Verdict::unknown)) ? 1 : 0;
+        tallies[index].failing += by_gpu[index] == Verdict::fail ? 1 : 0;
+      }
+    }
+  }
+  files.push_back(std::move(result));
+}
 
 std::string_view name_of(Change change) {
   constexpr std::array<std::string_view, 7> names{"none",          "lost",    "gained",   "floor_raised",
@@ -89,17 +140,26 @@ ReleaseDiff compare_releases(const Release& before, const Release& after) {
     gpu.change = classify_change(gpu.before, gpu.after);
     auto losses = describe_file_losses(before, after, index, gpu.change == Change::lost);
     if (!losses.empty()) gpu.change = Change::lost;
+    if (after.files.size() == 1) losses.clear();
+    if (auto kernels = describe_kernel_losses(before, after, index)) {
+      gpu.change = Change::lost;
+      losses.push_back(std::move(*kernels));
+    }
     const auto who = known[index].describe();
     const auto add = [&](Severity severity, std::string headline) {
       diff.findings.push_back({severity, std::move(headline), {}, {}});
     };
     if (gpu.change == Change::lost) {
-      add(Severity::error, fmt::format("{} is lost: it was {}, and is {}.", who, name_of(gpu.before.verdict),
-                                       name_of(gpu.after.verdict)));
-      if (after.files.size() > 1) diff.findings.back().details = std::move(losses);
+      add(Severity::error, gpu.before.verdict == gpu.after.verdict
+                               ? fmt::format("{} is lost to more of the release than before.", who)
+                               : fmt::format("{} is lost: it went from {} to {}.", who, name_of(gpu.before.verdict),
+                                             name_of(gpu.after.verdict)));
+      diff.findings.back().details = std::move(losses);
     } else if (gpu.change == Change::floor_raised) {
       add(Severity::error, fmt::format("{} loses drivers: it needed {}, and needs {}.", who,
                                        gpu.before.driver_floor->text(), gpu.after.driver_floor->text()));
+      if (after.files.size() > 1)
+        diff.findings.back().details = describe_files_at_floor(after, index, *gpu.after.driver_floor);
     } else if (gpu.change == Change::now_jit) {
       add(Severity::warning, fmt::format("{} had cubins, and now JITs.", who));
     }

@@ -4,9 +4,19 @@
 
 namespace cuda_portable {
 
+/// How many containers that hold one kernel load on one GPU, and how many fail.
+struct KernelTally {
+  std::uint32_t loading = 0;
+  std::uint32_t failing = 0;
+};
+
+/// Each file and each kernel is judged for the known GPUs.
 struct Release {
-  std::vector<FileResult> files;  ///< Each judged for the known GPUs
+  std::vector<FileResult> files;
+  std::map<std::string, std::vector<KernelTally>> kernels;
   std::uint64_t bytes = 0;
+
+  void add(const DeviceCode& code);
 };
 
 enum class Change { none, lost, gained, floor_raised, floor_lowered, now_jit, now_cubin };

@@ -59,7 +59,13 @@ def conda_package(members):
         return zipped({"pkg.tar.zst": Path(folder, "pkg.tar.zst").read_bytes(), "metadata.json": b"{}"})
 
 
-PACKERS = {"wheel": zipped, "conda": conda_package, "quick bzip2": lambda members: tarred(members, "bz2", compresslevel=1)} | {
+def debian_package(members):
+    parts = {"debian-binary": b"2.0\n", "control.tar.gz": tarred({"control": b""}, "gz"), "data.tar.xz": tarred(members, "xz")}
+    return b"!<arch>\n" + b"".join(f"{name:16}{0:<12}{0:<6}{0:<6}{100644:<8}{len(content):<10}`\n".encode() + content + b"\n" * (len(content) % 2)
+                                   for name, content in parts.items())
+
+
+PACKERS = {"wheel": zipped, "deb": debian_package, "conda": conda_package, "quick bzip2": lambda members: tarred(members, "bz2", compresslevel=1)} | {
     "tar." + kind: lambda members, kind=kind: tarred(members, kind) for kind in ("", "gz", "bz2", "xz")}
 
 
@@ -74,6 +80,30 @@ def test_packages(tmp_path, kind):
     assert verdicts(tool(*check, "--json")) == {"good.so": ["cubin"], "bad.so": ["fail"]}
     assert [path.name for path in tmp_path.rglob("*") if path.is_file()] == ["input"]
     tool("check", saved(tmp_path, PACKERS[kind](members)[:4000]), "--gpu", "A100").expect(2, "truncated")
+
+
+def test_damaged_packages(tmp_path):
+    def check(content, **options):
+        return tool("check", saved(tmp_path, content), "--gpu", "A100", **options)
+
+    members = {name: fatbin("sm_80") for name in ("first", "second", "third")}
+    wheel = zipped(members)
+    check(wheel[:-30]).expect(2, "list of members is missing")
+    check(wheel, env={"TMPDIR": tmp_path / "absent"}).expect(2, "No such file or directory. Set TMPDIR")
+    second = wheel.index(b"second") + len("second")
+    check(wheel[:second] + b"\xff" * 8 + wheel[second + 8:]).expect(2, "input!second: damaged", "first +cubin", "third +cubin")
+    tar = tarred(members, "")
+    end = tarfile.open(fileobj=io.BytesIO(tar)).getmembers()[-1].offset
+    check(tar[:end]).expect(2, "no end mark")
+    check(tar[:end] + bytes(1024)).expect(0)
+
+
+def test_what_a_folder_passes_over(tmp_path):
+    run("objcopy", "--only-keep-debug", library("sm_80"), tmp_path / "lib.debug").expect(0)
+    saved(tmp_path, b".version 1.2\nof these notes", "notes.txt")
+    saved(tmp_path, b"// A long licence\n" * 1000 + compiled("compute_80", "-ptx").read_bytes(), "licensed.ptx")
+    assert verdicts(tool("check", tmp_path, "--gpu", "A100", "--json").expect(0)) == {"licensed.ptx": ["jit"]}
+    tool("check", tmp_path / "lib.debug", "--gpu", "A100").expect(2, "debug symbols")
 
 
 def test_folders(tmp_path):
@@ -173,7 +203,8 @@ def test_the_table_names_a_shared_place_once(tmp_path):
     for name in ("a.whl", "ab.whl"):
         saved(tmp_path, zipped({"p/one.so": library("sm_80").read_bytes(), "p/two.so": library("sm_75").read_bytes()}), "dist/" + name)
     tool("check", tmp_path / "dist", "--gpu", "A100").expect(1, "In dist +A100", r"(?m)^ *ab.whl!p/two.so +fail")
-    tool("check", tmp_path / "dist/a.whl", "--gpu", "A100").expect(1, "In a.whl +A100", r"(?m)^ *p/one.so +cubin")
+    tool("check", ".", "--gpu", "A100", cwd=tmp_path / "dist").expect(1, "File +A100", "In ./ab.whl!p/two.so:")
+    tool("check", tmp_path / "dist/a.whl", "--gpu", "A100").expect(1, "In a.whl +A100", r"(?m)^ *p/one.so +cubin", absent="two.so:")
 
 
 def test_dependencies_are_followed(tmp_path):
@@ -182,6 +213,10 @@ def test_dependencies_are_followed(tmp_path):
     run("c++", "main.cpp", "-Wl,--no-as-needed,--allow-shlib-undefined,-rpath,$ORIGIN", "-L.", "-lsolver", "-o", "app", cwd=tmp_path).expect(0)
     tool("check", tmp_path / "app", "--gpu", "A100").expect(1, "no device code")
     tool("check", tmp_path / "app", "--gpu", "A100", "--deps").expect(0, "libsolver.so")
+    (tmp_path / "bin").mkdir()
+    shutil.copy(tmp_path / "app", tmp_path / "bin")
+    tool("check", tmp_path / "bin", "--gpu", "T4", "--deps", env={"LD_LIBRARY_PATH": tmp_path}).expect(1, "libsolver.so will not run")
+    tool("check", saved(tmp_path, zipped({"app": (tmp_path / "app").read_bytes()})), "--gpu", "A100", "--deps").expect(2, "inside a package")
     (tmp_path / "libsolver.so").unlink()
     tool("check", tmp_path / "app", "--gpu", "A100", "--deps").expect(2, "needs libsolver.so")
 
@@ -215,10 +250,24 @@ def test_containers_that_differ(tmp_path):
     assert judge("libcublasLt.so.13", ["sm_75 sm_80"], ["sm_90", "other"]) == ["fail", "cubin", "partial"]
 
 
-def test_static_cublas_in_somebodys_library(tmp_path):
-    def kernel(names, symbol):
-        return ".nv_fatbin", compiled(names, "-fatbin", source=f'extern "C" __global__ void {symbol}(int* out) {{ *out = 1; }}').read_bytes()
+def kernel(names, symbol):
+    return ".nv_fatbin", compiled(names, "-fatbin", source=f'extern "C" __global__ void {symbol}(int* out) {{ *out = 1; }}').read_bytes()
 
+
+@pytest.mark.parametrize("linkage, first, verdict", [("static", "sm_80 sm_90", "partial"), ("static", "sm_80", "cubin"), ("", "sm_80 sm_90", "cubin")])
+def test_static_kernels_of_one_name(tmp_path, linkage, first, verdict):
+    source = f"{linkage} {KERNEL}"
+    path = assembled(tmp_path, [(".nv_fatbin", compiled(names, "-fatbin", source=source).read_bytes()) for names in (first, "sm_90")])
+    assert verdicts(tool("check", path, "--gpu", "A100", "--json")) == {"libplain.so": [verdict]}
+
+
+@pytest.mark.parametrize("symbol, verdict", [("_ZN11cask_cublas20nopHardwareDetectionEv", "cubin"), ("real_work", "jit")])
+def test_cublas_may_lack_a_cubin_for_its_hardware_probe(tmp_path, symbol, verdict):
+    path = assembled(tmp_path, [kernel("sm_75 sm_80", "own"), kernel("sm_80 compute_75", symbol)], "libcublasLt.so.13")
+    assert verdicts(tool("check", path, "--gpu", "T4", "--json")) == {"libcublasLt.so.13": [verdict]}
+
+
+def test_static_cublas_in_somebodys_library(tmp_path):
     def check(*containers):
         return tool("check", assembled(tmp_path, containers), "--gpu", "H100")
 
@@ -270,7 +319,8 @@ def test_diff():
     tool("diff", library("sm_80", toolkit="12.9"), library("sm_80")).expect(1, "needed 525.60.13, and needs 580.65.06")
     tool("diff", library("sm_80 sm_90 compute_80"), library("sm_80 compute_80")).expect(0, "H100 .* now JITs")
     tool("diff", old, program("true")).expect(1, "is lost")
-    tool("diff", old, "missing").expect(2, "missing")
+    refusal = tool("diff", old, "missing", "--json").expect(2, "missing").json
+    assert not refusal["ok"] and [file["path"] for file in refusal["unreadable"]] == ["missing"]
 
 
 def test_diff_of_a_release_that_was_partial_already(tmp_path):
@@ -279,4 +329,13 @@ def test_diff_of_a_release_that_was_partial_already(tmp_path):
         return saved(tmp_path, zipped({name: path.read_bytes() for name, path in members.items()}), f"{version}.whl")
 
     tool("diff", wheel(1, "sm_80 sm_90"), wheel(2, "sm_80 sm_90")).expect(0, absent="lost")
-    tool("diff", wheel(1, "sm_80 sm_90"), wheel(2, "sm_90")).expect(1, r"A100 \(8.0\) is lost", "extension.so was cubin, and is fail")
+    tool("diff", wheel(1, "sm_80 sm_90"), wheel(2, "sm_90")).expect(1, r"A100 \(8.0\) is lost", "extension.so went from cubin to fail")
+
+
+def test_diff_within_a_file_that_was_partial_already(tmp_path):
+    def release(name, *containers):
+        return assembled(tmp_path, [kernel("sm_80 sm_90", "core"), kernel("sm_90", "fast"), *containers], name)
+
+    old = release("old.so", kernel("sm_80 sm_90", "solve"))
+    tool("diff", old, release("new.so", kernel("sm_90", "solve"))).expect(1, r"A100 \(8.0\) is lost to more", "It lost 1 kernel: solve")
+    tool("diff", old, release("new.so", kernel("sm_80 sm_90", "solve"), kernel("sm_90", "faster"))).expect(0, absent="lost")

@@ -42,6 +42,8 @@ TEST_CASE("kernel names are made readable and harmless") {
   CHECK(short_kernel_name("_Z11reduce_rowsIfEvPT_") == "reduce_rows<float>");
   CHECK(demangle("__nv_static_24__c2de202b_4_a_cu__Z2kaPi__Z2ksPi") == "ks(int*)");
   CHECK(demangle("plain_c") == "plain_c");
+  const std::string right_to_left{'\xe2', '\x80', '\xae'};
+  CHECK(printable(right_to_left + "\xe2\x80\xa6") == "\\xe2\\x80\\xae\xe2\x80\xa6");
   CHECK(printable("a\x1b[2J\xc2\x9b\xff\xc3\xa9") == "a\\x1b[2J\\xc2\\x9b\\xff\xc3\xa9");
 }
 

@@ -1,4 +1,4 @@
-#include "verify/static_cublas.hpp"
+#include "verify/vendor_kernels.hpp"
 
 #include <fnmatch.h>
 
@@ -26,6 +26,10 @@ bool has_only_kernels_like(const DeviceCode& code, const Container& container,
 }
 
 }  // namespace
+
+bool is_hardware_probe(const DeviceCode& code, const Container& container) {
+  return has_only_kernels_like(code, container, facts().probe_kernels);
+}
 
 std::set<const Container*> find_static_cublas(const DeviceCode& code, const std::vector<Outcome>& outcomes) {
   const auto looks_like_cublas = [&](const Outcome& outcome) {
