@@ -1,0 +1,54 @@
+"""Makes files such as other people ship."""
+import io
+import re
+import tarfile
+import zipfile
+
+from harness import KERNEL, compiled, run
+
+
+def library(names, kernel="solve", *flags, name="lib.so", **options):
+    return compiled(names, "-shared", "-Xcompiler=-fPIC", "-cudart=none", *flags, source=KERNEL.replace("NAME", kernel), name=name, **options)
+
+
+def fatbin(names, kernel="solve", *flags, **options):
+    return compiled(names, "-fatbin", *flags, source=KERNEL.replace("NAME", kernel), **options).read_bytes()
+
+
+def kernel(names, symbol):
+    return ".nv_fatbin", compiled(names, "-fatbin", source=f'extern "C" __global__ void {symbol}(int* out) {{ *out = 1; }}').read_bytes()
+
+
+def zipped(members):
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in members.items():
+            archive.writestr(name, content)
+    return buffer.getvalue()
+
+
+def tarred(members, compression, **options):
+    buffer = io.BytesIO()
+    with tarfile.open(fileobj=buffer, mode=f"w:{compression}", **options) as archive:
+        for name, content in members.items():
+            entry = tarfile.TarInfo(name)
+            entry.size = len(content)
+            archive.addfile(entry, io.BytesIO(content))
+    return buffer.getvalue()
+
+
+def saved(tmp_path, content, name="input"):
+    (tmp_path / name).write_bytes(content)
+    return tmp_path / name
+
+
+def assembled(tmp_path, sections, soname="libplain.so"):
+    text = ""
+    for index, (section, content) in enumerate(sections):
+        text += f'.section {section},"a"\n.balign 8\n.incbin "{saved(tmp_path, content, str(index))}"\n'
+    run("c++", "-shared", saved(tmp_path, text.encode(), "data.s"), f"-Wl,-soname={soname}", "-o", tmp_path / soname).expect(0)
+    return tmp_path / soname
+
+
+def verdicts(result):
+    return {re.split("[/!]", file["path"])[-1]: [gpu["verdict"] for gpu in file["gpus"]] for file in result.json["files"]}
