@@ -22,9 +22,9 @@ std::size_t printable_length(std::string_view text) {
   }
   const bool is_c1_control = lead == 0xC2 && static_cast<unsigned char>(text[1]) < 0xA0;
   // U+2028 to U+202E and U+2066 to U+2069 break a line or turn its text round.
-  const auto letter = text.substr(0, length);
-  const bool is_layout_control =
-      (letter >= "\xE2\x80\xA8" && letter <= "\xE2\x80\xAE") || (letter >= "\xE2\x81\xA6" && letter <= "\xE2\x81\xA9");
+  const auto last = static_cast<unsigned char>(text[length - 1]);
+  const bool is_layout_control = (text.starts_with("\xE2\x80") && last >= 0xA8 && last <= 0xAE) ||
+                                 (text.starts_with("\xE2\x81") && last >= 0xA6 && last <= 0xA9);
   return is_c1_control || is_layout_control ? 0 : length;
 }
 
