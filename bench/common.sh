@@ -13,5 +13,11 @@ milliseconds() {
   "$@" >"$work/output" 2>&1 || { cat "$work/output" >&2; return 1; }
   echo $((($(date +%s%N) - start) / 1000000))
 }
+# The same in microseconds and in silence, whether the command fails or not.
+microseconds() {
+  local start=${EPOCHREALTIME/./}
+  "$@" >/dev/null 2>&1 || true
+  echo $((${EPOCHREALTIME/./} - start))
+}
 median() { tr ' ' '\n' | grep . | sort -n | awk '{ value[NR] = $1 } END { print value[int((NR + 1) / 2)] }'; }
 ratio() { awk -v top="$1" -v bottom="$2" 'BEGIN { printf "%.2f", top / bottom }'; }

@@ -36,8 +36,7 @@ std::vector<std::string> opening_words(std::string_view text) {
 
 /// From ABI 8 the suffix is only in the note that repeats ptxas's command line.
 Suffix suffix_in_note(const ElfFile& elf, int sm) {
-  const auto* note = elf.find(".note.nv.tkinfo");
-  const auto text = note == nullptr ? "" : elf.contents(*note).read_at_most(0, 4096);
+  const auto text = read_toolkit_note(elf);
   const auto names = [&](char letter) { return text.find(fmt::format("sm_{}{}", sm, letter)) != std::string::npos; };
   return names('a') ? Suffix::specific : names('f') ? Suffix::family : Suffix::none;
 }

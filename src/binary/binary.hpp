@@ -27,6 +27,7 @@ struct Binary {
 
   [[nodiscard]] std::vector<const Container*> containers() const;
   [[nodiscard]] std::uint64_t device_code_bytes() const;
+  [[nodiscard]] bool is_windows() const { return !objects.empty() && objects.front().is_windows; }
   /// "libsolver.a(reduce.cu.o)"
   [[nodiscard]] std::string label(const Object& object) const;
 };

@@ -2,6 +2,7 @@
 
 #include "binary/cubin_prefix.hpp"
 #include "binary/elf.hpp"
+#include "binary/formats.hpp"
 #include "binary/kernels.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
@@ -85,15 +86,18 @@ ImageSymbols read_cubin_symbols(const Region& cubin, int sm, bool is_debug) {
   return symbols;
 }
 
+std::string read_toolkit_note(const ElfFile& cubin) {
+  const auto* note = cubin.find(".note.nv.tkinfo");
+  return note == nullptr ? "" : cubin.contents(*note).read_at_most(0, 4096);
+}
+
 std::optional<Version> read_cubin_toolkit(const Image& image) {
   const ElfFile elf(image.contents());
   if (elf.abi_version() <= 7) {
     if (elf.version() < 10 || elf.version() > 999) return std::nullopt;
     return Version(static_cast<int>(elf.version() / 10), static_cast<int>(elf.version() % 10));
   }
-  const auto* note = elf.find(".note.nv.tkinfo");
-  if (note == nullptr) return std::nullopt;
-  const auto text = elf.contents(*note).read_at_most(0, 4096);
+  const auto text = read_toolkit_note(elf);
   constexpr std::string_view marker = "release ";
   const auto start = text.find(marker);
   if (start == std::string::npos) return std::nullopt;

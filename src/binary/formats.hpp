@@ -12,6 +12,8 @@ Object read_pe_object(const Region& region);
 bool starts_with_ptx(std::string_view start);
 Object read_bare_ptx(const Region& region);
 Object read_bare_cubin(const Region& region);
+/// From ABI 8, a cubin's note of ptxas's version and command line; empty if it has none.
+std::string read_toolkit_note(const ElfFile& cubin);
 
 inline constexpr std::uint32_t wrapper_magic = 0x466243B1;
 inline constexpr std::uint32_t device_link_wrapper = 2;

@@ -8,7 +8,7 @@ namespace cuda_portable {
 
 /// A conda package is an archive in an archive; a wheel in a tarball in a zip is three deep.
 inline constexpr int max_package_nesting = 4;
-/// One input may unpack to this much and to this many times its size, whichever is more. Wheels reach 10 times.
+/// One input may unpack to this much and to this many times its size, whichever is more.
 inline constexpr std::uint64_t free_expansion_bytes = 256U << 20U;
 inline constexpr std::uint64_t max_expansion_ratio = 100;
 

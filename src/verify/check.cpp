@@ -117,11 +117,8 @@ std::optional<Version> find_driver_floor(const DeviceCode& code, const Gpu& gpu,
 
 void list_known_gpus(const DeviceCode& code, const CheckPolicy& policy, FileResult& result) {
   result.lists_known_gpus = true;
-  for (const auto& gpu : known_gpus()) {
-    const auto judgement = judge(code, Machine::of(gpu, policy.jit), {}, true);
-    result.gpus.push_back(
-        {gpu, judgement.verdict, judgement.error, judgement.images, find_driver_floor(code, gpu, judgement)});
-  }
+  for (const auto& gpu : known_gpus())
+    result.gpus.push_back(result_with_floor(code, gpu, judge(code, Machine::of(gpu, policy.jit), {}, true)));
   if (std::none_of(result.gpus.begin(), result.gpus.end(), [&](const GpuResult& each) {
         return each.verdict == Verdict::cubin || (each.verdict == Verdict::jit && !policy.require_cubin) ||
                (each.verdict == Verdict::partial && policy.allow_partial);
@@ -143,6 +140,10 @@ std::vector<Gpu> known_gpus() {
       gpus.push_back(parse_gpu(architecture.example.empty() ? product->name : architecture.example));
   }
   return gpus;
+}
+
+GpuResult result_with_floor(const DeviceCode& code, const Gpu& gpu, const Judgement& judgement) {
+  return {gpu, judgement.verdict, judgement.error, judgement.images, find_driver_floor(code, gpu, judgement)};
 }
 
 FileResult result_without_device_code(const std::string& path) {

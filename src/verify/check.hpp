@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "verify/finding.hpp"
+#include "verify/judgement.hpp"
 
 namespace cuda_portable {
 
@@ -33,6 +34,8 @@ struct FileResult {
 
 /// One product for each compute capability.
 std::vector<Gpu> known_gpus();
+/// For one of those, with the oldest driver that runs what loads.
+GpuResult result_with_floor(const DeviceCode& code, const Gpu& gpu, const Judgement& judgement);
 FileResult result_without_device_code(const std::string& path);
 /// A warning once device code nears the 2 GiB at which links fail.
 std::optional<Finding> check_link_limit(const std::string& subject, std::uint64_t device_code_bytes);

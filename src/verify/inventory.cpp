@@ -8,7 +8,7 @@ namespace cuda_portable {
 namespace {
 
 void find_floors(const DeviceCode& code, Inventory& inventory) {
-  const bool windows = !code.binary().objects.empty() && code.binary().objects.front().is_windows;
+  const bool windows = code.binary().is_windows();
   const auto runtime = inventory.toolkit ? runtime_floor(*inventory.toolkit, windows) : std::nullopt;
   const std::optional zstd = feature_floor("zstd", windows);
   std::optional<Version> newest_ptx;

@@ -96,8 +96,7 @@ void sum_up(Judgement& judgement) {
 }  // namespace
 
 Judgement judge(const DeviceCode& code, Machine machine, const ImageFilter& visible, bool by_kernel) {
-  const auto& objects = code.binary().objects;
-  if (!objects.empty() && objects.front().is_windows) machine.is_windows = true;
+  if (code.binary().is_windows()) machine.is_windows = true;
   Judgement judgement;
   judgement.outcomes = judge_every_container(code, machine, visible);
   if (machine.jit != JitMode::force) drop_code_for_other_gpus(code, judgement.outcomes, by_kernel);

@@ -103,14 +103,18 @@ Change classify_change(const GpuResult& before, const GpuResult& after) {
 }  // namespace
 
 void Release::add(const DeviceCode& code) {
-  auto result = check_file(code, {}, {});
-  if (result.gpus.empty()) return;
+  if (!code.has_kernels()) return;
   bytes += code.binary().device_code_bytes();
   code.prefetch_kernel_names();
+  auto& file = files.emplace_back();
+  file.path = code.binary().path;
+  const auto known = known_gpus();
+  const auto gpus = known.size();
   std::map<const Container*, std::vector<std::optional<Verdict>>> verdicts;
-  const auto gpus = result.gpus.size();
   for (std::size_t index = 0; index < gpus; ++index) {
-    for (const auto& outcome : judge(code, Machine::of(result.gpus[index].gpu, JitMode::automatic), {}, true).outcomes)
+    const auto judgement = judge(code, Machine::of(known[index], JitMode::automatic), {}, true);
+    file.gpus.push_back(result_with_floor(code, known[index], judgement));
+    for (const auto& outcome : judgement.outcomes)
       verdicts.try_emplace(outcome.container, gpus).first->second[index] = outcome.verdict;
   }
   for (const auto& [container, by_gpu] : verdicts) {
@@ -122,7 +126,6 @@ void Release::add(const DeviceCode& code) {
       }
     }
   }
-  files.push_back(std::move(result));
 }
 
 std::string_view name_of(Change change) {

@@ -53,6 +53,7 @@ function(
   get_property(toolkit GLOBAL PROPERTY _cuda_portable_toolkit)
   _cuda_portable_comparable_driver(base "${sm}" ${driver})
   _cuda_portable_is_windows_number(_cuda_portable_windows_driver ${base})
+  _cuda_portable_fact(first architectures "${sm}" first_driver)
   set(comparable ${base})
   set(level SEND_ERROR)
   set(note "")
@@ -61,7 +62,6 @@ function(
     set(compat_obstacle "cuda-compat is for Linux only")
   elseif(compat)
     _cuda_portable_can_use_forward_compat(usable compat_obstacle "${class}" ${base} ${compat})
-    _cuda_portable_fact(first architectures "${sm}" first_driver)
     # It is the base driver that must know the GPU.
     if(first VERSION_GREATER base)
       set(compat_obstacle "the base driver must know the GPU, whatever cuda-compat holds")
@@ -77,7 +77,6 @@ function(
   _cuda_portable_is_past_last_driver(is_past "${sm}" ${comparable})
   _cuda_portable_driver_reaches(reaches_cubin ${comparable} ${cubin_floor})
   _cuda_portable_driver_reaches(reaches_jit ${comparable} ${jit_floor})
-  _cuda_portable_fact(first architectures "${sm}" first_driver)
   set(circumstances "${who} with driver ${driver}")
   if(compat_obstacle)
     string(APPEND circumstances " (${compat_obstacle})")
