@@ -26,7 +26,9 @@ def plan(arguments):
     ("13.5", "GPUS VR200", "sm_107 compute_107"),
 ])
 def test_plans(project, toolkit, arguments, expected):
-    project(plan(arguments), toolkit=toolkit).configure("-Werror=dev").expect(0, f"<{expected}>", absent=None if "Thor" in arguments or "VR200" in arguments else "Warning")
+    text = project(plan(arguments), toolkit=toolkit).configure("-Werror=dev").expect(0, f"<{expected}>").text
+    has_arm_host = "Thor" in arguments or "VR200" in arguments
+    assert text.count("Warning") == text.count("is aarch64, but this build") == has_arm_host, text
 
 
 @pytest.mark.parametrize("toolkit, call, message", [
