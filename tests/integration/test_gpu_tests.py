@@ -177,11 +177,13 @@ def test_a_gpu_that_was_never_meant_skips(suite):
 
 
 def test_installed_tests_need_no_build_tree(suite, tmp_path):
+    # Installed tests look for ptxas on PATH, where a toolkit that scripts/bootstrap brought is not.
+    with_ptxas = f"{os.environ['PATH']}:{nvcc().parent}"
     run("cmake", "--install", suite.binary, "--prefix", tmp_path / "staged").expect(0)
     (tmp_path / "staged/tests").rename(tmp_path / "node")
     suite.binary.rename(suite.binary.with_name("away"))
     try:
-        run("ctest", "--test-dir", tmp_path / "node", "-V", "-j2", env=double()).expect(0, "out of 16", "solve ran compute_80", absent="Skipped")
+        run("ctest", "--test-dir", tmp_path / "node", "-V", "-j2", env=double(PATH=with_ptxas)).expect(0, "out of 16", "solve ran compute_80", absent="Skipped")
     finally:
         suite.binary.with_name("away").rename(suite.binary)
 
