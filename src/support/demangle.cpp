@@ -91,6 +91,17 @@ bool demangle_in_child(const std::vector<std::string*>& symbols) {
   return next == symbols.end();
 }
 
+/// Messages name the same kernels for each GPU.
+struct KnownNames {
+  std::mutex lock;
+  std::map<std::string, std::string, std::less<>> by_symbol;
+};
+
+KnownNames& known_names() {
+  static KnownNames known;
+  return known;
+}
+
 }  // namespace
 
 std::vector<std::string> demangle_all(const std::vector<std::string>& symbols) {
@@ -112,10 +123,18 @@ std::vector<std::string> demangle_all(const std::vector<std::string>& symbols) {
   return names;
 }
 
+void prefetch_demangled(const std::vector<std::string>& symbols) {
+  auto names = demangle_all(symbols);
+  auto& [lock, known] = known_names();
+  const std::scoped_lock guard(lock);
+  for (std::size_t index = 0; index < symbols.size(); ++index) {
+    // One that is still mangled may only have shared its batch with a name past the limits.
+    if (!names[index].starts_with("_Z")) known.emplace(symbols[index], std::move(names[index]));
+  }
+}
+
 std::string demangle(std::string_view symbol) {
-  // Messages name the same kernels for each GPU.
-  static std::map<std::string, std::string, std::less<>> known;
-  static std::mutex lock;
+  auto& [lock, known] = known_names();
   const std::scoped_lock guard(lock);
   auto entry = known.find(symbol);
   if (entry == known.end()) entry = known.emplace(symbol, demangle_all({std::string(symbol)}).front()).first;

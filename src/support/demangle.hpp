@@ -10,6 +10,8 @@ namespace cuda_portable {
 std::string demangle(std::string_view symbol);
 /// The same for many symbols, which is much quicker than one by one.
 std::vector<std::string> demangle_all(const std::vector<std::string>& symbols);
+/// Spares `demangle` a child process for each of these.
+void prefetch_demangled(const std::vector<std::string>& symbols);
 /// Without return type and parameters: `reduce_rows<float>`.
 std::string short_kernel_name(std::string_view symbol);
 

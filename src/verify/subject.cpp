@@ -94,11 +94,16 @@ Subject::Subject(const std::vector<std::string>& paths) {
 void Subject::add_binary(const std::string& path,
                          const std::function<Origin(const DeviceCode&, const Container&)>& trace) {
   auto& binary = binaries_.emplace_back(path);
+  KernelNames matched_with_ignore;
   for (const auto* container : binary.code.binary().containers()) {
     binary.origins[container] = binary.code.is_device_runtime(*container)
                                     ? Origin{Owner::vendor, "libcudadevrt.a", nullptr}
                                     : trace(binary.code, *container);
+    if (ignored_.empty() || binary.origins[container].owner == Owner::vendor) continue;
+    if (const auto& names = binary.code.kernel_names(*container))
+      matched_with_ignore.insert(matched_with_ignore.end(), names->begin(), names->end());
   }
+  prefetch_demangled(matched_with_ignore);
 }
 
 std::string Subject::name() const {

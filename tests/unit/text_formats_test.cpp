@@ -38,6 +38,16 @@ TEST_CASE("only a kernel that did not load counts in the driver's log") {
   CHECK((failures[1].kernel == "_Z1bVeryLongNa" && failures[1].error == 222));
 }
 
+TEST_CASE("a name past the limits does not keep the rest of its batch mangled") {
+  std::string endless = "_Z1f1AIiiE";
+  for (const char level : std::string_view("0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ"))
+    endless += fmt::format("S_IS{0}_S{0}_E", level);
+  const std::string word(60, 'k');
+  const auto sound = "_Z60" + word + "Pi";
+  prefetch_demangled({endless, sound});
+  CHECK(demangle(sound) == word + "(int*)");
+}
+
 TEST_CASE("kernel names are made readable and harmless") {
   CHECK(short_kernel_name("_Z11reduce_rowsIfEvPT_") == "reduce_rows<float>");
   CHECK(demangle("__nv_static_24__c2de202b_4_a_cu__Z2kaPi__Z2ksPi") == "ks(int*)");
