@@ -1,3 +1,7 @@
+if(CMAKE_VERSION VERSION_LESS 3.25 AND NOT CMAKE_SOURCE_DIR STREQUAL CMAKE_CURRENT_SOURCE_DIR)
+  include(cmake/Modules/CudaPortable.cmake)
+  return()
+endif()
 cmake_minimum_required(VERSION 3.25...4.4)
 file(STRINGS cmake/Modules/CudaPortable.cmake version REGEX "^set[(]_cuda_portable_this_version ")
 string(REGEX MATCH "[0-9.]+" version "${version}")

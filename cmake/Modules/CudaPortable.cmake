@@ -1,7 +1,11 @@
 # Defines CudaPortable's functions. They keep these policies whatever the including project has set.
 #
 # In the comments of this package `out` and `out_*` name the caller's variables that a function sets.
-set(_cuda_portable_this_version 0.2.0)
+set(_cuda_portable_this_version 0.3.0)
+if(CMAKE_VERSION VERSION_LESS 3.25)
+  include("${CMAKE_CURRENT_LIST_DIR}/detail/old_cmake.cmake")
+  return()
+endif()
 
 # An older copy must define nothing, so this stands before any function. See detail/core/copies.cmake.
 set_property(GLOBAL PROPERTY _cuda_portable_version_included_last ${_cuda_portable_this_version})

@@ -6,6 +6,8 @@
 # only reports. The manual is docs/adopting.md.
 if(COMMAND _cuda_portable_adopt_directory)
   return()
+elseif(CMAKE_VERSION VERSION_LESS 3.25)
+  message(FATAL_ERROR " CudaPortable: adopting a project needs CMake 3.25 or newer; this is ${CMAKE_VERSION}.")
 endif()
 cmake_policy(PUSH)
 cmake_policy(VERSION 3.25...4.4)

@@ -1,7 +1,7 @@
 # rattler-build build --recipe packaging/conda --output-dir build/conda
 package:
   name: cuda-portable
-  version: 0.2.0
+  version: 0.3.0
 
 source:
   path: ../..

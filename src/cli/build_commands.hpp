@@ -8,6 +8,7 @@ struct VerifyOptions {
   std::string plan;
   bool after_build = false;
   std::string freeze_to;
+  std::string recheck;
 };
 
 struct PtxasOptions {

@@ -15,7 +15,8 @@ void add_ptxas(CommandLine& line) {
 
 void add_verify(CommandLine& line) {
   const auto [command, options] = line.add("verify", "Check a built target against its plan", verify_command);
-  command->add_option("--plan", options->plan, "The plan that cuda_verify_fatbin wrote")->required();
+  command->add_option("--plan", options->plan, "The plan that cuda_verify_fatbin wrote");
+  command->add_option("--recheck", options->recheck, "Instead, check the plans in this list whose libraries changed");
   command->add_flag("--after-build", options->after_build, "Be silent on success, and honour WARN_ONLY");
   command->add_option("--plan-id", "Ignored; a new one makes the build run the check again");
   command->add_option("--freeze", options->freeze_to, "Instead, write a plan that needs no build tree");

@@ -83,6 +83,12 @@ std::vector<std::string> libraries_opened_by(const std::string& soname) {
   return files;
 }
 
+bool is_placeholder_kernel(const std::string& symbol) {
+  // Matching a name of many kilobytes is slow, and no placeholder has one.
+  constexpr std::size_t longest_placeholder = 256;
+  return symbol.size() <= longest_placeholder && matches_any(symbol, library_facts().placeholder_kernels);
+}
+
 bool is_driver_library(const std::string& soname) { return matches_any(soname, library_facts().driver_libraries); }
 
 }  // namespace cuda_portable

@@ -41,6 +41,9 @@ bool is_toolkit_library(std::string_view file);
 /// The files beside it that hold its kernels: "libcudnn_ops.so.9" for "libcudnn.so.9".
 std::vector<std::string> libraries_opened_by(const std::string& soname);
 
+/// A kernel that a header leaves in every file which includes it, and that is meant to do nothing.
+bool is_placeholder_kernel(const std::string& symbol);
+
 inline constexpr const char* driver_soname = "libcuda.so.1";
 /// Comes with the driver, so it is absent where binaries are only built or checked.
 bool is_driver_library(const std::string& soname);

@@ -42,9 +42,13 @@ std::vector<LoggedFailure> parse_driver_log(std::string_view log) {
     auto& pending = kernel_of_thread[thread];
     if (const auto kernel = word_after(message, "Kernel ("); !kernel.empty()) {
       pending = kernel;
-      if (message.find(") cannot be found") != std::string_view::npos) errors.emplace(pending, no_error);
     } else if (const auto error = parse_digits(word_after(message, "Returning "))) {
-      if (errors.contains(pending) || message.ends_with("from cuLibraryGetKernel")) errors[pending] = *error;
+      // The driver also looks for kernels of its own accord, and then no call fails.
+      const auto call = message.substr(message.rfind(' ') + 1);
+      const bool uses_kernel =
+          call.starts_with("cuLaunch") || call.ends_with("GetFunction") || call.starts_with("cuFunc");
+      const bool is_for_pending = uses_kernel && !pending.empty() && !pending.starts_with('$');
+      if (is_for_pending || call == "cuLibraryGetKernel") errors[pending] = *error;
       pending.clear();
     }
   }

@@ -8,7 +8,7 @@ namespace cuda_portable {
 
 struct LoggedFailure {
   std::string kernel;
-  int error = 0;  ///< 0 if the log does not say
+  int error = 0;
 };
 
 /// The kernels that a CUDA_LOG_FILE says could not be loaded, each once. Other error lines are no verdict:

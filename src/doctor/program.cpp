@@ -38,9 +38,8 @@ Program read_program(const std::string& path) {
   auto binary = read_binary(path);
   if (binary.format == "elf") binary.libraries = find_dependencies(path);
   Program program;
-  for (const auto& library : program.emplace_back(std::move(binary)).binary().libraries.found) {
-    if (!is_driver_library(own_name(library))) program.emplace_back(read_binary(library));
-  }
+  for (const auto& library : program.emplace_back(std::move(binary)).binary().libraries.found)
+    program.emplace_back(read_binary(library));
   return program;
 }
 

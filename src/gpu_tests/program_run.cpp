@@ -138,8 +138,8 @@ void ProgramRunner::report_unloaded_kernels(const std::string& log, ProgramRun& 
     run.findings.push_back(
         {codes::kernel_not_loaded,
          Severity::error,
-         fmt::format("{} failed to load{}.", kernel.empty() ? "a kernel" : "kernel " + short_kernel_name(kernel),
-                     error == no_error ? "" : ": " + describe_error(error)),
+         fmt::format("{} failed to load: {}.", kernel.empty() ? "a kernel" : "kernel " + short_kernel_name(kernel),
+                     describe_error(error)),
          {run.result.succeeded() ? "The program exited 0 all the same; the driver's log shows the failure."
                                  : "The driver's log shows the failure."},
          {"give the kernel an image for this GPU, and call cudaGetLastError() after each launch"}});

@@ -154,7 +154,8 @@ class Loader {
   void add(const std::string& name, LoadedFile file, bool is_direct) {
     result_.path_of[name] = file.path.string();
     names_.insert(file.dynamic.soname);
-    if (!files_.insert(fs::canonical(file.path)).second) return;
+    // The driver is the machine's, whatever it holds and loads.
+    if (is_driver_library(name) || !files_.insert(fs::canonical(file.path)).second) return;
     result_.found.push_back(file.path.string());
     if (is_direct) result_.direct.insert(file.path.string());
     const auto& added = queue_.emplace_back(std::move(file));

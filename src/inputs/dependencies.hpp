@@ -17,7 +17,8 @@ struct LoadingSystem {
   std::string root{};         ///< A copy of that system's folders, if there is one
 };
 
-/// The shared libraries that glibc's loader would load for an ELF file, found without running anything.
+/// The shared libraries that glibc's loader would load for an ELF file, found without running anything. The
+/// driver's are in `path_of` alone.
 Dependencies find_dependencies(const std::string& path, const LoadingSystem& system = {});
 
 }  // namespace cuda_portable

@@ -59,7 +59,7 @@ std::vector<std::string> paths_in(const json& list, const fs::path& folder) {
   return paths;
 }
 
-PlanPart plan_part(const json& row, const fs::path& folder) {
+PlanPart plan_part(const json& row, const fs::path& folder, const std::string& fleet) {
   static const std::map<std::string, Owner> owners{
       {"target", Owner::target}, {"scoped", Owner::scoped}, {"library", Owner::library}, {"imported", Owner::imported}};
   PlanPart part;
@@ -69,6 +69,8 @@ PlanPart plan_part(const json& row, const fs::path& folder) {
   part.files = paths_in(row.at("files"), folder);
   part.images = planned_images(row, "images");
   part.scoped_images = planned_images(row, "scoped_images");
+  part.ignore = row.value("ignore", std::vector<std::string>());
+  part.is_checked_alike = !fleet.empty() && row.value("checked_for", "") == fleet;
   return part;
 }
 
@@ -93,7 +95,8 @@ Plan plan_from_json(const json& document, const fs::path& folder) {
   for (const auto& row : document.at("gpus")) plan.gpus.push_back(planned_gpu(row));
   plan.images = planned_images(document, "images");
   plan.tolerated_images = planned_images(document, "tolerated_images");
-  for (const auto& row : document.at("parts")) plan.parts.push_back(plan_part(row, folder));
+  for (const auto& row : document.at("parts"))
+    plan.parts.push_back(plan_part(row, folder, document.value("fleet", "")));
   if (document.contains("origins")) {
     plan.origins.emplace();
     for (const auto& [digest, row] : document.at("origins").items()) {
@@ -116,6 +119,14 @@ Plan plan_from_json(const json& document, const fs::path& folder) {
 }
 
 }  // namespace
+
+void Plan::rely_on_library_checks() {
+  if (!may_lack_kernels) return;
+  for (auto& part : parts) {
+    part.is_settled = part.is_checked_alike;
+    ignore.insert(ignore.end(), part.ignore.begin(), part.ignore.end());
+  }
+}
 
 std::vector<Gpu> Plan::declared_gpus() const {
   std::vector<Gpu> declared;

@@ -35,6 +35,9 @@ struct PlanPart {
   std::vector<std::string> files;
   std::set<ImageName> images;         ///< What a scoped part was planned to hold
   std::set<ImageName> scoped_images;  ///< What the scoped sources of a library hold
+  std::vector<std::string> ignore;    ///< What a library's own check exempts
+  bool is_checked_alike = false;      ///< Its own check held it to the same GPUs and drivers
+  bool is_settled = false;            ///< And it is not judged again
 };
 
 struct RecordedOrigin {
@@ -65,6 +68,8 @@ struct Plan {
   bool hollow_is_error = false;
   std::string ptxas;
 
+  /// A check that a target got by default does not repeat, or overrule, what the checks of its libraries have said.
+  void rely_on_library_checks();
   [[nodiscard]] std::vector<Gpu> declared_gpus() const;
   [[nodiscard]] bool promises_cubin(int sm) const;
   /// How the reader can accept a finding that IGNORE `pattern` exempts, as the end of a fix.

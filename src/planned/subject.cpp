@@ -177,6 +177,10 @@ bool Subject::ignores(const DeviceCode& code, const Container& container, const 
 Excuse Subject::excuse_of(const TracedBinary& binary, const Container& container) const {
   const auto& origin = binary.origins.at(&container);
   if (origin.owner == Owner::vendor) return Excuse::vendor;
+  // What a device link makes of a library's code shows only here.
+  const bool is_final =
+      container.role != ContainerRole::relocatable || (origin.part != nullptr && origin.part->is_shared);
+  if (origin.part != nullptr && origin.part->is_settled && is_final) return Excuse::ignored;
   if (ignores(binary.code, container, origin.label)) return Excuse::ignored;
   if (container.role == ContainerRole::embedded) return Excuse::data;
   return binary.code.is_needed(container) ? Excuse::none : Excuse::nothing_to_run;

@@ -157,8 +157,7 @@ KernelNames DeviceCode::lone_variables(const Container& container) const {
 bool DeviceCode::has_own_kernels(const Container& container) const {
   if (!has_kernels(container)) return false;
   const auto are_placeholders = [](const KernelNames& names) {
-    return std::all_of(names.begin(), names.end(),
-                       [](const std::string& name) { return matches_any(name, library_facts().placeholder_kernels); });
+    return std::all_of(names.begin(), names.end(), is_placeholder_kernel);
   };
   if (!are_placeholders(kernel_names(*container.smallest_image()))) return true;
   const auto& names = kernel_names(container);

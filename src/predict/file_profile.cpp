@@ -4,7 +4,6 @@
 
 #include "compat/libraries.hpp"
 #include "os/parallel.hpp"
-#include "os/patterns.hpp"
 #include "predict/kernel_family.hpp"
 
 namespace cuda_portable {
@@ -22,9 +21,7 @@ ContainerKernels read_families(const Container& container) {
     if (!image.is_readable()) return;
     kernels.is_known = true;
     for (const auto& symbol : read_kernel_symbols(image)) {
-      // Matching a name of many kilobytes is slow, and no placeholder has one.
-      constexpr std::size_t longest_placeholder = 256;
-      if (symbol.size() <= longest_placeholder && matches_any(symbol, library_facts().placeholder_kernels)) continue;
+      if (is_placeholder_kernel(symbol)) continue;
       const auto plain = without_architectures(symbol);
       if (plain.size() != symbol.size()) ++kernels.naming_gpus;
       kernels.families[kernel_family(symbol)].push_back(std::hash<std::string>()(plain));

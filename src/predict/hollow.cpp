@@ -3,6 +3,8 @@
 #include <map>
 #include <set>
 
+#include "compat/libraries.hpp"
+
 namespace cuda_portable {
 namespace {
 
@@ -49,6 +51,7 @@ std::vector<HollowKernel> find_hollow_kernels(const DeviceCode& code, const Cont
   std::set<std::string> complaining;
   for (const auto& image : container.images) {
     for (const auto& kernel : code.symbols(image).kernels) {
+      if (is_placeholder_kernel(kernel.symbol)) continue;
       kernels[kernel.symbol][image.name] = kernel.body;
       if (is_a_complaint(kernel)) complaining.insert(kernel.symbol);
     }

@@ -14,6 +14,9 @@ expect_stripped("--gpu-architecture compute_75 --gpu-code=sm_75" "" "--gpu-archi
 expect_stripped("-gencode;arch=compute_80,code=sm_80;-g" ";-g" "-gencode arch=compute_80,code=sm_80")
 expect_stripped("--offload-arch=sm_80" "" --offload-arch=sm_80)
 expect_stripped("$<1:-gencode=arch=compute_80$<COMMA>code=sm_80>" "$<1:>" "-gencode=arch=compute_80$<COMMA>code=sm_80")
+expect_stripped("$<IF:$<CONFIG:Debug>,-arch=sm_80,-arch=all>" "$<IF:$<CONFIG:Debug>,,>" "-arch=sm_80;-arch=all")
+expect_stripped("$<$<CONFIG:A>:SHELL:-g -arch sm_80>;-O2" "$<$<CONFIG:A>:SHELL:-g >;-O2" "-arch sm_80")
+expect_stripped("-Xptxas -Xptxas -arch=sm_80" "-Xptxas -Xptxas" -arch=sm_80)
 foreach(
   text
   IN
@@ -24,6 +27,12 @@ foreach(
     "-Xcompiler=-g,-arch=native"
     "-arch x86_64"
     "-DA=-arch=all"
+    "-DA=b:-arch=all"
+    "-arch=allegro"
+    "-Xcompiler \"-O2 -arch=native\""
+    "-MT -arch=sm_80"
+    "$<$<COMPILE_LANGUAGE:CUDA>:-Xptxas>;$<$<COMPILE_LANGUAGE:CUDA>:-arch=sm_80>"
+    "$<1:-gencode>;$<1:arch=compute_80,code=sm_80>"
 )
   expect_stripped("${text}" "${text}" "")
 endforeach()
@@ -44,6 +53,17 @@ expect_images("-gencode arch=compute_80,code=[sm_80,compute_80]" "sm_80;compute_
 expect_images("--generate-code=arch=compute_75,code=sm_80" sm_80:compute_75)
 expect_images("-arch=native -Xptxas -arch=sm_75" native)
 expect_images("-Xcompiler=\"/EHsc /arch:AVX2\" -Xcompiler -arch:AVX2 -Xcompiler=-Ob0,-Zi /Zc:__cplusplus" "")
+foreach(
+  text
+  IN
+  ITEMS
+    "-Xfatbin=-compress-all"
+    "-Xfatbin -compress-all"
+    "--fatbin-options=-compress-all"
+    "--fatbin-options -compress-all"
+)
+  expect_images("${text}" "")
+endforeach()
 if(CMAKE_HOST_WIN32)
   expect_images([[-IC:\it's\ -arch=native]] native)
   expect_images([[-gencode=arch=compute_80,code=\"sm_80,compute_80\"]] "sm_80;compute_80")

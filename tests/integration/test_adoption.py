@@ -45,7 +45,7 @@ def test_a_warning_can_be_accepted_without_an_edit(project):
 def test_cuda_code_is_found_wherever_it_hides(project):
     build = project("adoption/hidden_cuda")
     build.configure(*ADOPT, "-DCUDA_PORTABLE_GPUS=A100").expect(
-        0, "left bare alone", "removed -arch=sm_70 from add_definitions", "CTest stays off"
+        0, "not planned, since .*: bare", "removed -arch=sm_70 from add_definitions", "CTest stays off"
     )
     build.build("-v").expect(0, "-DKEPT.*-arch=compute_86", "verify .*from_objects.plan.json")
     for name in ("from_objects", "from_interface", "test"):
@@ -91,7 +91,10 @@ def test_what_a_plan_cannot_reach_is_named_and_verified(project):
     build = project("adoption/out_of_reach", *ADOPT, f"-DCUDA_TOOLKIT_ROOT_DIR={toolkit_folder()}", "-Wno-dev")
     left = ["by_findcuda", "by_command", "by_wrapper"]
     build.configure("-DCUDA_PORTABLE_GPUS=H100").expect(
-        0, *(f"left {name} alone" for name in left), r"CudaPortable: reached \(CUDA", "by_wrapper \\(the project's own"
+        0,
+        *(f"not planned, since .*{name}" for name in left),
+        r"CudaPortable: reached \(CUDA",
+        "by_wrapper \\(the project's own",
     )
     build.build("--", "-k0").expect(None, *(f"{name} will not run on H100" for name in left))
     assert images(build.binary / "libreached.a") == {"sm_90", "compute_90"}

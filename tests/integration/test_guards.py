@@ -1,7 +1,7 @@
 """Every route by which an architecture flag reaches a target."""
 
 import pytest
-from harness import images
+from harness import ROOT, images, nvcc, run
 
 
 @pytest.mark.parametrize(
@@ -70,3 +70,8 @@ def test_flags_that_torch_leaves(project):
     )
     build.build().expect(0)
     assert images(build.binary / "app") == {"sm_80", "compute_80"}
+
+
+@pytest.mark.parametrize("version", ["12.0", "13.0", "13.5"])
+def test_every_option_of_nvcc_is_read(version):
+    run("cmake", f"-DNVCC={nvcc(version)}", "-P", ROOT / "tests/cmake/nvcc_help.cmake").expect(0)

@@ -24,7 +24,7 @@ def test_one_call(project):
         plan["target"]: plan["gpus"][0]["driver"]
         for plan in (json.loads(path.read_text()) for path in build.binary.glob("CudaPortable/*.plan.json"))
     }
-    assert drivers == {"app": "580.65.06", "early": "580.65.06", "late": "580.65.06", "own": "610"}
+    assert drivers == dict.fromkeys(["app", "early", "late", "plain"], "580.65.06") | {"own": "610"}
     tests = set(build.tests())
     assert {"early.fatbin", "late.load", "own.ptxas", "app.run", "app.run_as_80"} <= tests
 

@@ -27,6 +27,17 @@ def pattern_of(shown):
     return pattern
 
 
+def move_kernels_to_a_library(folder):
+    """Lays the project out as most are, so that the target `heat` compiles no CUDA itself."""
+    listfile = folder / "CMakeLists.txt"
+    listfile.write_text(
+        listfile.read_text().replace(
+            "add_executable(heat main.cpp ignite.cu smooth.cu)",
+            "add_library(kernels ignite.cu smooth.cu)\nadd_executable(heat main.cpp)\ntarget_link_libraries(heat kernels)",
+        )
+    )
+
+
 def test_the_tutorial_does_what_it_says(tmp_path):
     folder = shutil.copytree(ROOT / "examples/tutorial", tmp_path / "heat")
     Project(folder, folder)  # Fills the build folder with the compilers' identities, which saves seconds.
@@ -51,3 +62,9 @@ def test_the_tutorial_does_what_it_says(tmp_path):
                 result.expect(None if re.search("(?m)^(error:|CMake Error)", shown) else 0)
                 assert re.fullmatch(pattern_of(shown), result.text), f"{command} printed:\n{result.text}"
     assert (folder / "gpu-tests/heat").exists()
+
+    tests = set(Project(folder, folder, fresh=True).tests())
+    move_kernels_to_a_library(folder)
+    run("sh", "-c", "cmake --build build && ctest --test-dir build", cwd=folder, env=env).expect(0, absent="warning")
+    assert "libkernels.a" in os.listdir(folder / "build")
+    assert tests < set(Project(folder, folder, fresh=True).tests())

@@ -26,6 +26,12 @@ TEST_CASE("only a kernel that did not load counts in the driver's log") {
   CHECK(parse_driver_log("[1][7][CUDA][E] No device code available for GPU ISA 90\n"
                          "[1][7][CUDA][E] Returning 1 (CUDA_ERROR_INVALID_VALUE) from cuMemAlloc\n")
             .empty());
+  // CuPy's matrix product writes such lines. The later error is another call's.
+  CHECK(parse_driver_log("[1][7][CUDA][E] Kernel ($__internal_0_$__cuda_sm20_div_u64) cannot be found in library\n"
+                         "[1][8][CUDA][E] Kernel (_Z6unusedv) cannot be found in library\n"
+                         "[1][8][CUDA][E] Returning 600 (CUDA_ERROR_NOT_READY) from cuEventQuery\n"
+                         "[1][7][CUDA][E] Returning 1 (CUDA_ERROR_INVALID_VALUE) from cuLaunchKernel\n")
+            .empty());
   // Two threads, and an entry that lost its end.
   const auto failures = parse_driver_log(
       "[1][7][CUDA][E] Kernel (_Z1aPi) cannot be found in library due to compilation error, to get mo"

@@ -30,6 +30,18 @@ function(_cuda_portable_say_once text)
   endif()
 endfunction()
 
+# Gives the first few of `names` as text, and how many more there are.
+function(_cuda_portable_some_of out names)
+  list(LENGTH names count)
+  list(SUBLIST names 0 8 names)
+  list(JOIN names ", " text)
+  if(count GREATER 8)
+    math(EXPR count "${count} - 8")
+    string(APPEND text " and ${count} more")
+  endif()
+  set(${out} "${text}" PARENT_SCOPE)
+endfunction()
+
 # Gives the compute capability `sm` with its dot: 90 is 9.0.
 function(_cuda_portable_dotted out sm)
   string(REGEX REPLACE "(.)$" ".\\1" dotted "${sm}")

@@ -1,6 +1,13 @@
 # Writes the JSON file that carries a target's plan to the tool. docs/formats.md describes it. The target's property
 # _CUDA_PORTABLE_PLAN_FILE names the file, and _CUDA_PORTABLE_VERIFY holds further members, each line ending in a comma.
 
+# Gives a word that is the same for all tables with the same GPUs and drivers as `table`.
+function(_cuda_portable_fleet_id out table)
+  _cuda_portable_recall(gpus table_${table}_gpus)
+  string(MD5 id "${gpus}")
+  set(${out} ${id} PARENT_SCOPE)
+endfunction()
+
 # Gives the members that all targets of a `table` share.
 function(_cuda_portable_table_json out table plan)
   get_cmake_property(json _cuda_portable_table_${table}_json)
@@ -19,7 +26,8 @@ function(_cuda_portable_table_json out table plan)
     endforeach()
     list(TRANSFORM rows REPLACE ", \"image\": \"\"" "")
     list(JOIN rows ",\n    " rows)
-    set(json "  \"gpus\": [\n    ${rows}\n  ]")
+    _cuda_portable_fleet_id(id ${table})
+    set(json "  \"fleet\": \"${id}\",\n  \"gpus\": [\n    ${rows}\n  ]")
     if(NOT "${images};" MATCHES "compute_[0-9]+;")
       # Not all of a plan's rules hold, so the tool asks only that the GPUs be served.
       string(APPEND json ",\n  \"is_planned\": false")

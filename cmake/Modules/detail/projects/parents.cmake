@@ -1,5 +1,14 @@
 # What the projects above this one have chosen.
 
+# Gives the project that brought `project` in, or nothing.
+function(_cuda_portable_project_above out project)
+  get_directory_property(above DIRECTORY "${project}" PARENT_DIRECTORY)
+  if(above)
+    get_directory_property(above DIRECTORY "${above}" DEFINITION PROJECT_BINARY_DIR)
+  endif()
+  set(${out} "${above}" PARENT_SCOPE)
+endfunction()
+
 # Gives whether `value`, which the cache holds for CMAKE_CUDA_ARCHITECTURES, is only CMake's default.
 function(_cuda_portable_is_default_architecture out value)
   get_property(_cuda_portable_help CACHE CMAKE_CUDA_ARCHITECTURES PROPERTY HELPSTRING)

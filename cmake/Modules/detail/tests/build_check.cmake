@@ -54,7 +54,7 @@ function(_cuda_portable_is_excluded out target)
     endif()
     get_directory_property(directory DIRECTORY "${directory}" PARENT_DIRECTORY)
   endwhile()
-  set(${out} "$<BOOL:${is_excluded}>" PARENT_SCOPE)
+  set(${out} "${is_excluded}" PARENT_SCOPE)
 endfunction()
 
 # Adds a target that runs the check once `target` and its FILES are made, and again when one of them changes.
@@ -92,7 +92,7 @@ function(_cuda_portable_finish_check_targets)
   foreach(name IN LISTS names)
     get_target_property(target ${name} _CUDA_PORTABLE_CHECKS)
     _cuda_portable_is_excluded(is_excluded ${target})
-    set_property(TARGET ${name} PROPERTY EXCLUDE_FROM_ALL "${is_excluded}")
+    set_property(TARGET ${name} PROPERTY EXCLUDE_FROM_ALL "$<BOOL:${is_excluded}>")
     _cuda_portable_property(inputs ${name} _CUDA_PORTABLE_INPUTS)
     string(REGEX MATCHALL "<TARGET_(OBJECTS|FILE):[^<>]+" makers "${inputs}")
     list(TRANSFORM makers REPLACE "^<[A-Z_]+:(.+)" "\\1")
@@ -122,6 +122,8 @@ function(_cuda_portable_add_build_check target files)
     set(step _cuda_portable_check_as_last_step)
   endif()
   _cuda_portable_take_step(${target} ${step})
+  string(COMPARE NOTEQUAL ${step} _cuda_portable_check_as_own_target is_last_step)
+  _cuda_portable_give(${target} _CUDA_PORTABLE_CHECK_IS_LAST_STEP ${is_last_step})
 endfunction()
 
 # Remembers how the names of plan files end. An expression would be evaluated again in each test, so there is one only
@@ -174,17 +176,21 @@ function(_cuda_portable_check_after_build target settings files)
   endif()
 endfunction()
 
-# Verifies `target`, without run tests, for a caller that speaks for a whole project. A cuda_verify_fatbin of the
-# target's own wins, whether it comes before or after. `with_tests` registers the CTest tests too, unless
-# CUDA_PORTABLE_TESTS says otherwise; `settings` are further lines of the plan file.
+# Checks `target` for a caller that speaks for a whole project. `settings` are further lines of the plan file.
+function(_cuda_portable_check_by_default target settings)
+  # CUDA sources may hold host code alone, or kernels that a configuration switch leaves out.
+  _cuda_portable_check_after_build(${target} "  \"may_lack_kernels\": true,\n${settings}" "")
+endfunction()
+
+# The same, unless the target has a check: a cuda_verify_fatbin of its own wins, whether it comes before or after.
+# `with_tests` registers the CTest tests that run no program too, unless CUDA_PORTABLE_TESTS says otherwise.
 function(_cuda_portable_verify_by_default target with_tests settings)
   get_target_property(is_checked ${target} _CUDA_PORTABLE_PLAN_FILE)
   _cuda_portable_test_kinds(kinds ${target})
   if(NOT kinds)
     return()
   elseif(NOT is_checked)
-    # CUDA sources may hold host code alone, or kernels that a configuration switch leaves out.
-    _cuda_portable_check_after_build(${target} "  \"may_lack_kernels\": true,\n${settings}" "")
+    _cuda_portable_check_by_default(${target} "${settings}")
   endif()
   if(with_tests OR CUDA_PORTABLE_TESTS)
     _cuda_portable_add_tests(${target} "${kinds}")

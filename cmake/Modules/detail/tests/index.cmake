@@ -1,7 +1,7 @@
-# The tool, the check after each link, and the CTest tests. Other topics call only _cuda_portable_verify_by_default,
-# _cuda_portable_add_tests and the functions of this file.
+# The tool, the check after each link, and the CTest tests.
 include("${CMAKE_CURRENT_LIST_DIR}/tool.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/build_check.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/recheck.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/settings.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/files.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/test_code.cmake")
@@ -22,8 +22,9 @@ function(_cuda_portable_end_tests_of_directory)
   _cuda_portable_note_project_resources()
 endfunction()
 
-# Runs when configuring ends, after the plan files are written.
-function(_cuda_portable_finish_tests)
+# Runs when configuring ends, after the plan files of `targets` are written.
+function(_cuda_portable_finish_tests targets)
+  _cuda_portable_add_recheck("${targets}")
   _cuda_portable_finish_check_targets()
   _cuda_portable_project_generates_resources(generates_resources)
   _cuda_portable_finish_marks(${generates_resources})

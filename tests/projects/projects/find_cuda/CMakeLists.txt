@@ -1,0 +1,6 @@
+cmake_minimum_required(VERSION 3.10)
+project(p LANGUAGES C CXX)
+find_package(CudaPortable REQUIRED)
+cuda_portable_project(GPUS ${GPUS})
+find_package(CUDA REQUIRED)
+cuda_add_executable(app main.cu OPTIONS -gencode=arch=compute_80,code=sm_80)

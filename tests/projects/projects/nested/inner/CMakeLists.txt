@@ -1,0 +1,3 @@
+project(inner LANGUAGES CUDA)
+set(CMAKE_CUDA_ARCHITECTURES 86)
+add_library(inner ../solve.cu)

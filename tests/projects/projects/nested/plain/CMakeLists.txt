@@ -1,0 +1,2 @@
+project(plain LANGUAGES CXX)
+add_library(plain ../host.cpp)

@@ -1,0 +1,1 @@
+add_library(late ../solve.cu)
