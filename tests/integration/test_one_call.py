@@ -70,6 +70,13 @@ def test_findcuda_is_checked_and_named(project):
     build.build().expect(None, "app will not run on T4")
 
 
+def test_files_that_a_program_loads_are_named_until_they_are_checked(project):
+    build = project("projects/loader")
+    build.configure().expect(0, r"not planned or checked: any fatbin.* loaded by app\. FILES")
+    build.configure("-DVERIFY=ON").expect(0, absent="not planned")
+    build.build().expect(None, "will not run on T4", "kernels.fatbin")
+
+
 BOTH = "ARCHITECTURES_FROM P_ARCHS CAPABILITIES_VARIABLE P_ARCHS"
 
 
@@ -93,6 +100,13 @@ def test_the_projects_own_option(project, call, options, told, built):
 def test_the_own_option_comes_before_cmakes(project):
     build = project("projects/own_option", *defines(CALL=BOTH), "-DP_ARCHS=86", "-DCMAKE_CUDA_ARCHITECTURES=80")
     build.configure().expect(0, "told <86>", "GPUs from P_ARCHS")
+
+
+def test_cmakes_own_variable_can_be_told(project):
+    call = defines(CALL="CAPABILITIES_VARIABLE CMAKE_CUDA_ARCHITECTURES")
+    build = project("projects/own_option", *call, "-DCUDA_COMES_LATER=ON", fresh=True)
+    for _ in range(2):
+        build.configure().expect(0, "CMake's list <75;90>", "GPUs from cuda_portable_project", absent="replaced")
 
 
 def test_a_replaced_list_is_named_once(project):

@@ -12,6 +12,7 @@ if(WITHOUT_CUDA)
   return()
 endif()
 enable_language(CUDA)
+message(STATUS "CMake's list <${CMAKE_CUDA_ARCHITECTURES}>")
 
 add_subdirectory(late)
 foreach(number RANGE 9)
