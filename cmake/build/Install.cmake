@@ -8,6 +8,10 @@ if(CUDA_PORTABLE_BUILD_TOOL)
   _cuda_portable_install_shell_files(share)
 endif()
 write_basic_package_version_file(CudaPortableConfigVersion.cmake COMPATIBILITY AnyNewerVersion ARCH_INDEPENDENT)
+# A project with old policies would be warned of the if("TRUE") in it.
+file(READ "${PROJECT_BINARY_DIR}/CudaPortableConfigVersion.cmake" version_check)
+string(REPLACE [[if("TRUE")]] "if(1)" version_check "${version_check}")
+file(WRITE "${PROJECT_BINARY_DIR}/CudaPortableConfigVersion.cmake" "${version_check}")
 configure_file(cmake/build/CudaPortableConfig.cmake.in CudaPortableConfig.cmake @ONLY)
 install(
   FILES "${PROJECT_BINARY_DIR}/CudaPortableConfig.cmake" "${PROJECT_BINARY_DIR}/CudaPortableConfigVersion.cmake"

@@ -1,8 +1,10 @@
-// A cubin or PTX file, presented as a container of one image.
+// What a cubin or PTX says of itself. A file of either is presented as a container of one image.
 #include <algorithm>
+#include <utility>
 
 #include "binary/cubin_records.hpp"
 #include "binary/formats.hpp"
+#include "binary/prefix_reader.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 
@@ -23,10 +25,10 @@ Object object_of_one_image(const Region& region, const ImageName& name, const Ve
 }
 
 /// The words of PTX's opening lines, without comments.
-std::vector<std::string> opening_words(std::string_view text) {
+std::vector<std::string> opening_words(std::string_view text, std::size_t most = 4) {
   if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
   std::vector<std::string> words;
-  while (!(text = trim(text)).empty() && words.size() < 4) {
+  while (!(text = trim(text)).empty() && words.size() < most) {
     const std::string_view closing = text.starts_with("//") ? "\n" : text.starts_with("/*") ? "*/" : "";
     const auto end = closing.empty() ? std::max<std::size_t>(1, text.find_first_of(" \t\r\n,")) : text.find(closing, 2);
     if (closing.empty()) words.emplace_back(text.substr(0, end));
@@ -54,6 +56,24 @@ Suffix read_new_suffix(const ElfFile& elf, int sm) {
 bool starts_with_ptx(std::string_view start) {
   const auto words = opening_words(start);
   return words.size() >= 3 && words[0] == ".version" && Version::parse(words[1]) && words[2] == ".target";
+}
+
+bool Image::correct_ptx_target() const {
+  if (!name.is_plain_ptx() || !is_readable() || std::exchange(is_target_read, true)) return false;
+  const auto start = [&](std::uint64_t size) {
+    size = std::min(size, unpacked_size);
+    if (compression == Compression::none) return payload.read_at_most(offset_in_shared, size);
+    return is_concatenated() ? unpack() : std::string(PrefixReader(*this).extend_to(size).value_or(""));
+  };
+  // The fifth word shows that the fourth is whole.
+  constexpr std::uint64_t usual_opening = 1024;
+  auto words = opening_words(start(usual_opening), 5);
+  if (words.size() < 5) words = opening_words(start(format_probe_bytes), 5);
+  const auto stated = words.size() >= 4 && words[2] == ".target" ? ImageName::parse(words[3]) : std::nullopt;
+  // The driver picks by the header, so text for an older GPU reaches no further than the header says.
+  if (!stated || (stated->sm <= name.sm && stated->suffix == Suffix::none)) return false;
+  name = {ImageKind::ptx, stated->sm, stated->suffix};
+  return true;
 }
 
 Object read_bare_ptx(const Region& region) {

@@ -2,13 +2,10 @@
 // first, in that order. The result is trusted only if it agrees with the section names.
 #include "binary/cubin_prefix.hpp"
 
-#include <lz4.h>
-#include <zstd.h>
-
 #include <algorithm>
 
 #include "binary/elf_format.hpp"
-#include "binary/zstd_context.hpp"
+#include "binary/prefix_reader.hpp"
 #include "os/platform.hpp"
 
 namespace cuda_portable {
@@ -16,44 +13,6 @@ namespace {
 
 constexpr std::size_t first_prefix_bytes = 32U << 10U;
 constexpr std::string_view names_opening{"\0.shstrtab\0.strtab\0", 19};
-
-/// Unpacks more of an image at each call.
-class PrefixReader {
- public:
-  explicit PrefixReader(const Image& image) : image_(image) {}
-
-  std::optional<std::string_view> extend_to(std::size_t size) {
-    const auto done = bytes_.size();
-    bytes_.resize(size);
-    if (image_.compression == Compression::lz4) {
-      if (packed_.empty()) packed_ = image_.payload.read_all();
-      const auto wanted = static_cast<int>(size);
-      const int got =
-          LZ4_decompress_safe_partial(packed_.data(), bytes_.data(), static_cast<int>(packed_.size()), wanted, wanted);
-      return got == wanted ? std::optional<std::string_view>(bytes_) : std::nullopt;
-    }
-    for (ZSTD_outBuffer output{bytes_.data(), size, done}; output.pos < size;) {
-      if (input_.pos == input_.size) {
-        packed_ = image_.payload.read_at_most(read_, first_prefix_bytes);
-        read_ += packed_.size();
-        input_ = {packed_.data(), packed_.size(), 0};
-      }
-      const auto before = output.pos;
-      if (ZSTD_isError(ZSTD_decompressStream(context_.get(), &output, &input_)) != 0 ||
-          (packed_.empty() && output.pos == before))
-        return std::nullopt;
-    }
-    return bytes_;
-  }
-
- private:
-  const Image& image_;
-  ZstdContext context_ = borrow_zstd_context();
-  std::string bytes_;
-  std::string packed_;
-  ZSTD_inBuffer input_{nullptr, 0, 0};
-  std::uint64_t read_ = 0;
-};
 
 /// Each kernel, and nothing else, has a section named after it for its parameters.
 std::vector<std::string> kernels_with_parameter_sections(std::string_view section_names) {

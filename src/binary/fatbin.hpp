@@ -19,7 +19,8 @@ inline constexpr std::uint64_t max_image_bytes = std::uint64_t{512} << 20U;
 void require_image_within_limit(std::uint64_t bytes, std::uint64_t offset);
 
 struct Image {
-  ImageName name;
+  mutable ImageName name;  ///< As its header says, until `correct_ptx_target` has read its text
+  mutable bool is_target_read = false;
   std::uint16_t stored_kind = 0;
   /// The PTX ISA version, the toolkit of Tile IR, or 1.<ELF ABI version> for a cubin.
   std::uint16_t version_major = 0;
@@ -42,6 +43,9 @@ struct Image {
   /// A cubin or PTX whose payload we can unpack.
   [[nodiscard]] bool is_readable() const;
   [[nodiscard]] std::string unpack() const;
+  /// A header may say compute_90 of PTX for sm_90a, and the text decides. Unpacks only the start, and only of plain
+  /// PTX. Gives whether the name changed.
+  bool correct_ptx_target() const;
   /// The same, but what is not compressed stays in the file.
   [[nodiscard]] Region contents() const {
     return compression == Compression::none && !is_concatenated() ? payload : Region::of(unpack());

@@ -19,10 +19,7 @@ int check_after_build(const std::string& plan_path) {
   auto plan = read_plan(plan_path);
   plan.rely_on_library_checks();
   const Subject subject(std::move(plan));
-  auto findings = check_against_plan(subject);
-  for (auto& finding : findings) {
-    if (subject.plan()->warn_only && finding.severity == Severity::error) finding.severity = Severity::warning;
-  }
+  const auto findings = check_against_plan(subject, subject.plan()->warn_only ? Severity::warning : Severity::error);
   if (!has_errors(findings) && !subject.binaries().empty())
     note_loaded_libraries(plan_path, subject.binaries().front().code.binary().libraries.found);
   return print_findings(findings);

@@ -5,6 +5,7 @@
 #include "inputs/file_kinds.hpp"
 #include "report/json_report.hpp"
 #include "report/page_report.hpp"
+#include "shipped/software.hpp"
 
 namespace cuda_portable {
 namespace {
@@ -22,7 +23,7 @@ void tell_namesakes_apart(std::vector<FileResult>& results) {
 void name_packages(std::vector<Survey>& surveys, const InstalledPackages& installed, const CheckOptions& options) {
   for (auto& survey : surveys) {
     const auto& path = survey.inventory.path;
-    const auto* owner = installed.owner_of(path);
+    const auto* owner = installed.belonging_of(path).package;
     survey.package = owner != nullptr ? owner->describe() : name_of_place(place_of_loose_file(path, options.labels()));
   }
 }
@@ -40,11 +41,16 @@ int check_command(const CheckOptions& options) {
   auto policy = options.policy;
   policy.tells_each_container = options.verbose;
   policy.lists_every_kernel = baseline.is_in_use();
+  Tree tree;
   const auto keep = [&](const DeviceCode& code, bool /*was_named*/) {
-    auto result = check_file(code, gpus, policy);
+    auto own_gpus = gpus;
+    if (const auto* root = tree.root_of(code.binary().path))
+      std::erase_if(own_gpus, [&](const Gpu& gpu) { return !root->serves(gpu); });
+    if (own_gpus.empty() && !gpus.empty()) return false;
+    auto result = assess_file({code}, own_gpus, policy);
     if (result.gpus.empty()) {
       // Host code counts only where its links stop it; a warning about it does not stand in for device code.
-      if (result.findings.front().code == codes::no_device_code) return false;
+      if (result.findings.empty()) return false;
       results.push_back(std::move(result));
       return has_errors(results.back().findings);
     }
@@ -52,15 +58,12 @@ int check_command(const CheckOptions& options) {
     if (!gpus.empty()) use.add(code, gpus, options.policy.jit);
     is_package = is_package || code.binary().is_packaged || is_in_site_packages(result.path);
     if (options.format == "html")
-      surveys.push_back(survey_file(code, gpus.empty() ? known_gpus() : gpus, options.policy.jit));
+      surveys.push_back(survey_file(code, gpus.empty() ? known_gpus() : own_gpus, options.policy.jit));
     results.push_back(std::move(result));
     return true;
   };
-  InstalledPackages installed;
-  auto inputs = options.inputs;
-  if (options.format == "html") inputs.packages = &installed;
-  auto gaps = for_each_binary(options.paths, inputs, keep,
-                              [&](const std::string& path) { results.push_back(result_without_device_code(path)); });
+  for_each_binary(options.paths, options.inputs, tree, keep,
+                  [&](const std::string& path) { results.push_back(result_without_device_code(path)); });
   evidence.require_known(gpus);
   for (auto& result : results)
     std::erase_if(result.findings, [&](const Finding& finding) { return baseline.accepts(finding); });
@@ -68,13 +71,13 @@ int check_command(const CheckOptions& options) {
 
   const bool passes =
       std::none_of(results.begin(), results.end(), [](const FileResult& each) { return has_errors(each.findings); });
-  auto context = finish_gate(options, std::move(gaps), baseline);
+  auto context = finish_gate(options, tree.gaps, baseline);
   if (!gpus.empty()) context.code_use = use;
   context.points_to_supports = is_package && !passes;
   if (options.format == "json") {
     fmt::print("{}", check_as_json(results, context));
   } else if (options.format == "html") {
-    name_packages(surveys, installed, options);
+    name_packages(surveys, tree.packages, options);
     fmt::print("{}", check_as_html(results, surveys, context));
   } else {
     print_summary(summarise(results, context), options, context);

@@ -14,7 +14,7 @@ std::optional<ProjectSettings> ProjectChoice::settings() const {
   if (file) return read_project_settings(*file);
   std::error_code removed;
   const auto folder = fs::current_path(removed);
-  return removed ? std::nullopt : find_project_settings(folder);
+  return removed ? std::nullopt : find_project_settings(folder, is_needed);
 }
 
 void FleetChoice::fill_from(const ProjectSettings& project) {

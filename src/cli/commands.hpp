@@ -18,6 +18,7 @@ enum ExitCode : int { exit_fine = 0, exit_finding = 1, exit_bad_input = 2, exit_
 struct ProjectChoice {
   std::optional<std::string> file;
   bool is_ignored = false;
+  bool is_needed = true;  ///< Nothing else names the GPUs
 
   [[nodiscard]] std::optional<ProjectSettings> settings() const;
 };

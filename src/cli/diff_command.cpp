@@ -15,12 +15,14 @@ int diff_command(const GateOptions& options) {
   CapabilityEvidence evidence;
   const auto read_release = [&](const std::string& path) {
     Release release(named.empty() ? known_gpus() : named);
+    Tree tree;
     const auto add = [&](const DeviceCode& code, bool /*was_named*/) {
-      release.add(code);
+      release.add(code, tree.root_of(code.binary().path));
       evidence.add(code);
       return true;
     };
-    const auto more = for_each_binary({path}, options.inputs, add, [](const std::string&) {});
+    for_each_binary({path}, options.inputs, tree, add, [](const std::string&) {});
+    const auto& more = tree.gaps;
     gaps.unreadable.insert(gaps.unreadable.end(), more.unreadable.begin(), more.unreadable.end());
     gaps.not_read.insert(gaps.not_read.end(), more.not_read.begin(), more.not_read.end());
     return release;

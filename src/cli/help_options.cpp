@@ -36,6 +36,11 @@ int print_completion_script(const HelpOptions& options) {
   return exit_fine;
 }
 
+int print_findings_page(const HelpOptions& /*options*/) {
+  fmt::print("{}", findings_page());
+  return exit_fine;
+}
+
 int print_completions(const HelpOptions& options) {
   for (const auto& word : completions(options.usage(), options.words)) fmt::print("{}\n", printable(word));
   return exit_fine;
@@ -54,6 +59,7 @@ void add_help_commands(CommandLine& line, const CLI::App& program) {
       line.add("completion", "Print the completion script for a shell", print_completion_script);
   script->add_option("SHELL", chosen->shell, "The shell")->required()->check(CLI::IsMember({"bash", "zsh", "fish"}));
   line.add("man", "Print the manual page, for man -l -", print_manual_page).second->usage = usage;
+  line.add("findings", "List the codes of findings, with their meanings", print_findings_page);
 
   // Hidden: only the completion scripts call it.
   const auto [complete, asked] = line.add("complete", "", print_completions);

@@ -16,8 +16,10 @@ int inspect_command(const InspectOptions& options) {
     }
     return true;
   };
-  const auto gaps = for_each_binary(
-      options.paths, options.inputs,
+  Tree tree;
+  const auto& gaps = tree.gaps;
+  for_each_binary(
+      options.paths, options.inputs, tree,
       [&](const DeviceCode& code, bool was_named) {
         return (was_named || code.binary().device_code_bytes() > 0) && keep(take_inventory(code, options.kernels));
       },

@@ -65,6 +65,8 @@ void add_fleet_choice(CLI::App* command, FleetChoice& choice) {
       ->allow_extra_args(false);
   command->add_option("--driver", choice.driver, "The oldest driver, for GPUs that name none");
   auto* preset = command->add_option("--preset", choice.preset, "A configure preset: this folder's, or one of ours");
+  // An unset variable in a script must not leave a gate without GPUs.
+  preset->check([](const std::string& name) { return trim(name).empty() ? "it needs the name of a preset" : ""; });
   command->add_option("--presets-file", choice.presets_file, "Where to look for it instead")->needs(preset);
 }
 
@@ -77,7 +79,12 @@ void add_project_choice(CLI::App* command, ProjectChoice& choice) {
 void follow_project(CLI::App* command, std::function<void(const ProjectSettings&)> fill) {
   const auto choice = std::make_shared<ProjectChoice>();
   add_project_choice(command, *choice);
-  command->callback([choice, fill = std::move(fill)] {
+  command->callback([command, choice, fill = std::move(fill)] {
+    const auto is_given = [&](const char* name) {
+      const auto* option = command->get_option_no_throw(name);
+      return option != nullptr && option->count() > 0;
+    };
+    choice->is_needed = !is_given("--gpu") && !is_given("--preset");
     const auto project = choice->settings();
     if (!project) return;
     if (!choice->file) fmt::print(stderr, "note: defaults come from {}\n", printable(project->file.string()));

@@ -37,26 +37,22 @@ std::vector<std::string> GateOptions::labels() const {
   return all;
 }
 
-InputGaps for_each_binary(const std::vector<std::string>& paths, InputOptions options,
-                          const std::function<bool(const DeviceCode&, bool was_named)>& visit,
-                          const std::function<void(const std::string&)>& on_nothing) {
+void for_each_binary(const std::vector<std::string>& paths, InputOptions options, Tree& tree,
+                     const std::function<bool(const DeviceCode&, bool was_named)>& visit,
+                     const std::function<void(const std::string&)>& on_nothing) {
   constexpr std::size_t most_warnings = 10;
-  InputGaps gaps;
+  const auto& gaps = tree.gaps;
   std::size_t reported = 0;
   options.on_progress = terminal_progress();
   const auto on_binary = [&](Binary binary, bool was_named) {
     reported += visit(DeviceCode(std::move(binary), options.on_progress), was_named) ? 1 : 0;
   };
-  const auto on_failure = [&](const std::string& path, const std::string& cause) {
-    fmt::print(stderr, "error: {}\n", printable(cause));
-    gaps.unreadable.push_back({path, cause});
-    ++reported;
+  const auto on_gap = [&](const UnreadableFile& gap, bool is_failure) {
+    if (is_failure || gaps.not_read.size() <= most_warnings)
+      fmt::print(stderr, "{}: {}\n", is_failure ? "error" : "warning: not read", printable(gap.cause));
+    reported += is_failure ? 1 : 0;
   };
-  const auto on_not_read = [&](const std::string& path, const std::string& cause) {
-    if (gaps.not_read.size() < most_warnings) fmt::print(stderr, "warning: not read: {}\n", printable(cause));
-    gaps.not_read.push_back({path, cause});
-  };
-  InputWalker walker(options, {on_binary, on_failure, on_not_read});
+  InputWalker walker(options, {on_binary, on_gap}, tree);
   bool walked_any = false;
   for (const auto& path : paths) {
     const auto before = reported;
@@ -68,7 +64,6 @@ InputGaps for_each_binary(const std::vector<std::string>& paths, InputOptions op
   if (gaps.not_read.size() > most_warnings)
     fmt::print(stderr, "warning: {} more files were not read; --json lists them\n",
                gaps.not_read.size() - most_warnings);
-  return gaps;
 }
 
 void CapabilityEvidence::add(const DeviceCode& code) {
@@ -100,7 +95,7 @@ ReportContext finish_gate(const GateOptions& options, InputGaps gaps, const Base
 
 void print_summary(Summary summary, const GateOptions& options, const ReportContext& context) {
   // As text, these are on standard error already.
-  if (options.format != "text") append(summary.findings, context.gaps.as_findings());
+  if (options.format != "text") append(summary.findings, gaps_as_findings(context.gaps));
   fmt::print("{}", options.format == "markdown" ? summary_as_markdown(summary)
                    : options.format == "sarif"  ? findings_as_sarif(summary.findings, options.labels().back())
                    : options.format == "github" ? findings_as_annotations(summary.findings)

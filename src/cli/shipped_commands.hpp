@@ -1,10 +1,10 @@
 #pragma once
 
+#include "assess/file_assessment.hpp"
 #include "cli/commands.hpp"
 #include "inputs/walker.hpp"
 #include "report/context.hpp"
 #include "shipped/baseline.hpp"
-#include "shipped/check.hpp"
 
 namespace cuda_portable {
 
@@ -34,7 +34,7 @@ struct GateOptions {
 };
 
 struct CheckOptions : GateOptions {
-  CheckPolicy policy;
+  Policy policy;
 };
 
 int inspect_command(const InspectOptions& options);
@@ -44,9 +44,9 @@ int diff_command(const GateOptions& options);
 
 /// Visits the binaries under each path. `visit` says whether it had a use for one; a path that yields none, and no
 /// failure either, goes to `on_nothing`. What cannot be read is reported on standard error and hides nothing else.
-InputGaps for_each_binary(const std::vector<std::string>& paths, InputOptions options,
-                          const std::function<bool(const DeviceCode&, bool was_named)>& visit,
-                          const std::function<void(const std::string&)>& on_nothing);
+void for_each_binary(const std::vector<std::string>& paths, InputOptions options, Tree& tree,
+                     const std::function<bool(const DeviceCode&, bool was_named)>& visit,
+                     const std::function<void(const std::string&)>& on_nothing);
 
 /// There is no compiler to ask, so an image for it is the evidence that a capability exists.
 class CapabilityEvidence {

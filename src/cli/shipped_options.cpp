@@ -42,18 +42,28 @@ void add_inspect(CommandLine& line) {
   command->add_flag("--json", options->json, "Write JSON");
 }
 
-void add_policy(CLI::App* command, CheckPolicy& policy) {
+void add_policy(CLI::App* command, Policy& policy) {
   const auto set_jit = [&policy](const std::string& word) {
     policy.jit = word == "force" ? JitMode::force : word == "off" ? JitMode::off : JitMode::automatic;
   };
   command->add_option_function<std::string>("--jit", set_jit, "Model CUDA_FORCE_PTX_JIT or CUDA_DISABLE_PTX_JIT")
       ->check(CLI::IsMember({"auto", "force", "off"}));
-  command->add_flag("--require-ptx", policy.require_ptx, "Every fatbin with kernels must carry plain PTX");
-  command->add_flag("--require-cubin", policy.require_cubin, "A GPU that would JIT is a finding");
-  command->add_flag("--allow-partial", policy.allow_partial, "Accept a file of which only some fatbins load");
-  command->add_flag("--hollow", policy.find_hollow, "Warn of kernels that are empty only on some GPUs");
+  command->add_flag_callback(
+      "--require-ptx", [&policy] { policy.missing_ptx = Severity::error; },
+      "Every fatbin with kernels must carry plain PTX");
+  command->add_flag_callback(
+      "--require-cubin", [&policy] { policy.jit_use = Severity::error; }, "A GPU that would JIT is a finding");
+  command->add_flag_callback(
+      "--allow-partial", [&policy] { policy.tolerance = Tolerance::partial; },
+      "Accept a file of which only some fatbins load");
+  command->add_flag_callback(
+      "--hollow", [&policy] { policy.hollow = Severity::warning; }, "Warn of kernels that are empty only on some GPUs");
+  const auto ignore = [&policy](const std::vector<std::string>& names) {
+    for (const auto& name : names) policy.ignored_warnings.insert(Code::named(name));
+  };
   command
-      ->add_option("--ignore", policy.ignored_codes, "Exempt the warnings of this code; repeat it or give a comma list")
+      ->add_option_function<std::vector<std::string>>(
+          "--ignore", ignore, "Exempt the warnings of this code; repeat it or give a comma list")
       ->delimiter(',')
       ->allow_extra_args(false);
 }

@@ -4,6 +4,7 @@
 #include "doctor/node.hpp"
 #include "report/json_report.hpp"
 #include "report/page_report.hpp"
+#include "shipped/software.hpp"
 
 namespace cuda_portable {
 namespace {
@@ -40,29 +41,31 @@ int supports_command(const GateOptions& given) {
   if (options.paths.empty()) options.paths.push_back(active_environment());
   const auto named = options.named_gpus();
   const auto gpus = named.empty() ? gpus_of_this_machine() : named;
-  const SupportQuestion question(gpus.empty() ? known_gpus() : gpus,
-                                 options.format == "html" ? recent_driver_branches() : std::vector<Version>());
+  const auto asked = gpus.empty() ? known_gpus() : gpus;
+  const auto grid = options.format == "html" ? recent_driver_branches() : std::vector<Version>();
   Baseline baseline(options.baseline, options.labels());
-  InstalledPackages installed;
-  options.inputs.packages = &installed;
   options.inputs.passes_over_caches = true;
-  SoftwareCollector collector(question.machines());
+  auto scope = SketchScope::of(asked);
+  scope.has_old_drivers |= !grid.empty();
+  SoftwareCollector collector(scope);
   CapabilityEvidence evidence;
-  CodeUse use;
   const auto collect = [&](const DeviceCode& code, bool /*was_named*/) {
     collector.add(code);
     evidence.add(code);
-    if (!gpus.empty()) use.add(code, gpus);
     return true;
   };
-  auto gaps = for_each_binary(options.paths, options.inputs, collect, [](const std::string&) {});
+  Tree tree;
+  for_each_binary(options.paths, options.inputs, tree, collect, [](const std::string&) {});
   evidence.require_known(named);
 
-  const SupportReport report(collector.finish(installed, options.labels()), question,
-                             {options.verbose, gpus.empty(), !gaps.unreadable.empty() || !gaps.not_read.empty()},
-                             baseline);
-  auto context = finish_gate(options, std::move(gaps), baseline);
-  if (!gpus.empty()) context.code_use = use;
+  const auto contents = collector.sort_into_packages(tree, options.labels());
+  auto packages = arrange_packages(contents, tree);
+  const bool has_no_gpu_code =
+      std::all_of(packages.begin(), packages.end(), [](const Package& each) { return each.bytes() == 0; });
+  const SupportReport report(std::move(packages), asked,
+                             {options.verbose, gpus.empty(), tree.gaps.hide_code(has_no_gpu_code), grid}, baseline);
+  auto context = finish_gate(options, tree.gaps, baseline);
+  if (!gpus.empty()) context.code_use = measure_use(contents, gpus);
   if (options.format == "json") {
     fmt::print("{}", supports_as_json(report, context));
   } else if (options.format == "html") {

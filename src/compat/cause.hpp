@@ -1,7 +1,6 @@
 #pragma once
 
 #include <string>
-#include <string_view>
 
 #include "support/arch.hpp"
 #include "support/version.hpp"
@@ -10,7 +9,7 @@ namespace cuda_portable {
 
 enum class Answer { no, unknown, yes };
 
-/// Why code does not run, or why that is not known. Its name is the finding's code; docs/findings.md lists them.
+/// Why code does not run, or why that is not known. findings/codes.hpp gives each its code.
 enum class Cause {
   none,
   // The machine
@@ -54,7 +53,6 @@ enum class Cause {
   compat_unconfirmed,
 };
 
-std::string_view name_of(Cause cause);
 /// Whether a newer libcuda alone mends it, as a cuda-compat package brings one.
 bool is_mended_by_compat(Cause cause);
 

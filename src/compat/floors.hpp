@@ -26,6 +26,8 @@ struct Candidate {
   bool is_zstd = false;
   bool is_understood = true;
   bool is_concatenated = false;
+
+  auto operator<=>(const Candidate&) const = default;
 };
 
 /// What a file asks of a machine, whichever of its images is chosen.

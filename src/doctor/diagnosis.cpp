@@ -4,11 +4,11 @@
 
 #include <algorithm>
 
+#include "assess/file_assessment.hpp"
 #include "compat/errors.hpp"
 #include "compat/floors.hpp"
 #include "findings/codes.hpp"
-#include "findings/doctor_codes.hpp"
-#include "shipped/check.hpp"
+#include "findings/finding.hpp"
 #include "support/text.hpp"
 
 namespace cuda_portable {
@@ -81,7 +81,7 @@ void diagnose_library(const Node& node, std::vector<Finding>& findings) {
   const bool is_compat = folder.find("compat") != std::string::npos;
   const bool can_compare = node.library_version && node.kernel_driver;
   if (node.init_error == stub_library) {
-    add(Code::of(Cause::stub_driver), Severity::error,
+    add(codes::stub_driver, Severity::error,
         fmt::format("{} is the toolkit's stub, which is for linking only: error 34.", node.library_path), remove_it);
   } else if (is_compat && can_compare && *node.library_version < *node.kernel_driver) {
     add(codes::stale_compat, node.init_error == no_error ? Severity::warning : Severity::error,
@@ -112,7 +112,7 @@ void diagnose_library(const Node& node, std::vector<Finding>& findings) {
   }
   for (const auto& stubs : node.stubs_on_path) {
     if (node.init_error == stub_library) break;
-    add(Code::of(Cause::stub_driver), Severity::warning,
+    add(codes::stub_driver, Severity::warning,
         fmt::format("{} on LD_LIBRARY_PATH holds a stub libcuda, which programs that open libcuda.so get.", stubs),
         "keep stubs on LIBRARY_PATH alone");
   }
@@ -161,7 +161,7 @@ std::vector<Finding> diagnose_program(const Node& node, const Program& program) 
              {},
              {"unset both variables"}}};
   }
-  CheckPolicy policy;
+  Policy policy;
   policy.jit = has_jit_switch(node, "FORCE")     ? JitMode::force
                : has_jit_switch(node, "DISABLE") ? JitMode::off
                                                  : JitMode::automatic;

@@ -43,18 +43,17 @@ Program read_program(const std::string& path) {
   return program;
 }
 
-std::vector<Finding> check_program(const Program& program, const std::vector<Gpu>& gpus, CheckPolicy policy) {
+std::vector<Finding> check_program(const Program& program, const std::vector<Gpu>& gpus, Policy policy) {
   std::vector<Finding> findings;
   std::vector<GpuResult> results;
-  policy.find_hollow = !program.front().is_vendor_library();
+  if (!program.front().is_vendor_library()) policy.hollow = Severity::warning;
   for (const auto& code : program) {
-    auto result = check_file(code, gpus, policy);
-    std::erase_if(result.findings, [](const Finding& each) { return each.code == codes::no_device_code; });
+    auto result = assess_file({code}, gpus, policy);
     append(findings, std::move(result.findings));
     if (results.empty()) results = std::move(result.gpus);
     // Libraries keep code for other GPUs, which the program need never reach.
-    policy.allow_partial = true;
-    policy.find_hollow = false;
+    policy.tolerance = Tolerance::partial;
+    policy.hollow.reset();
   }
   const auto& main = program.front().binary();
   report_missing_libraries(main, findings);

@@ -2,7 +2,7 @@
 
 #include <list>
 
-#include "shipped/check.hpp"
+#include "assess/file_assessment.hpp"
 
 namespace cuda_portable {
 
@@ -11,6 +11,6 @@ using Program = std::list<DeviceCode>;
 
 Program read_program(const std::string& path);
 /// What is amiss with any part of it, and a note for each GPU that it runs on.
-std::vector<Finding> check_program(const Program& program, const std::vector<Gpu>& gpus, CheckPolicy policy);
+std::vector<Finding> check_program(const Program& program, const std::vector<Gpu>& gpus, Policy policy);
 
 }  // namespace cuda_portable

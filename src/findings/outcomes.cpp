@@ -59,32 +59,11 @@ void LabelledOutcome::add_to(Finding& finding) const {
     finding.kernels.insert(finding.kernels.end(), kernels->begin(), kernels->end());
 }
 
-LabelledOutcome contents_of(const DeviceCode& code, const Container& container, std::string label) {
-  return {&code, {{}, &container}, std::move(label), {}};
-}
-
 Finding failure_finding(const std::string& subject, const Gpu& gpu, const Choice& failure) {
   return {.code = Code::of(failure.cause()),
           .headline = fmt::format("{} will not run on {}: {}.", subject, gpu.describe(), describe_consequence(failure)),
-          .gpu = gpu.name};
-}
-
-Finding doubt_finding(const std::string& subject, const Gpu& gpu, const Choice& doubt, Severity severity) {
-  return {.code = Code::of(doubt.cause()),
-          .severity = severity,
-          .headline = fmt::format("whether {} runs on {} is unknown.", subject, gpu.describe()),
-          .gpu = gpu.name};
-}
-
-Finding host_failure_finding(const std::string& subject, const DeviceCode& code, const Gpu& gpu,
-                             const Prediction& prediction, Reader reader) {
-  const auto& failure = prediction.host_failure.value();
-  auto finding = failure_finding(subject, gpu, failure);
-  finding.file = code.binary().path;
-  finding.details.push_back(
-      fmt::format("{} has no device code, but {}.", own_name(finding.file), explain(failure, prediction.machine)));
-  if (const auto remedy = remedy_outside_the_images(failure.cause(), reader)) finding.add_fix(*remedy);
-  return finding;
+          .gpu = gpu.name,
+          .gpu_words = gpu.describe()};
 }
 
 Finding no_device_code_finding(const std::string& subject, const std::string& path) {
@@ -108,29 +87,6 @@ Finding hollow_finding(const HollowKernel& kernel, const std::string& label, Sev
           .details = {fmt::format("In {} it is {} in {}, {}.", label, adjective, kernel.image.text(), elsewhere)},
           .gpu = kernel.users.gpus.empty() ? "" : kernel.users.gpus.front().name,
           .kernels = {kernel.symbol}};
-}
-
-std::optional<Finding> link_limit_finding(const std::string& subject, const Binary& binary) {
-  constexpr std::uint64_t link_limit = std::uint64_t{1} << 31U;
-  const auto bytes = binary.device_code_bytes();
-  if (bytes < link_limit / 4 * 3) return std::nullopt;
-  return Finding{.code = codes::near_link_limit,
-                 .severity = Severity::warning,
-                 .headline = fmt::format("{} holds {} of device code; near 2 GiB, links fail with relocation errors.",
-                                         subject, format_bytes(bytes)),
-                 .fixes = {"build for fewer GPUs, compress with -Xfatbin=-compress-all, or split the library"},
-                 .file = binary.path};
-}
-
-std::optional<Finding> compat_finding(const Gpu& gpu) {
-  if (!gpu.forward_compat || gpu.gpu_class != "geforce") return std::nullopt;
-  return Finding{.code = codes::compat_unsupported,
-                 .severity = Severity::warning,
-                 .headline = fmt::format("{} cannot use cuda-compat: with it on the library path, programs stop with "
-                                         "error 804.",
-                                         gpu.describe()),
-                 .fixes = {"keep cuda-compat off the library path of those machines"},
-                 .gpu = gpu.name};
 }
 
 }  // namespace cuda_portable

@@ -1,7 +1,7 @@
 // Findings made from a prediction's outcomes, for every command alike.
 #pragma once
 
-#include "findings/codes.hpp"
+#include "findings/finding.hpp"
 #include "findings/reasons.hpp"
 #include "predict/hollow.hpp"
 #include "predict/prediction.hpp"
@@ -25,21 +25,9 @@ struct LabelledOutcome {
   void add_to(Finding& finding) const;
 };
 
-/// For a finding about what a container holds, whatever the machine.
-LabelledOutcome contents_of(const DeviceCode& code, const Container& container, std::string label);
-
 /// "app will not run on T4 (7.5): error 209, no kernel image is available."
 Finding failure_finding(const std::string& subject, const Gpu& gpu, const Choice& failure);
-/// "whether app runs on Orin (8.7) is unknown."
-Finding doubt_finding(const std::string& subject, const Gpu& gpu, const Choice& doubt, Severity severity);
-/// For a prediction that has a `host_failure`.
-Finding host_failure_finding(const std::string& subject, const DeviceCode& code, const Gpu& gpu,
-                             const Prediction& prediction, Reader reader);
 Finding no_device_code_finding(const std::string& subject, const std::string& path);
 Finding hollow_finding(const HollowKernel& kernel, const std::string& label, Severity severity);
-/// A warning once device code nears the 2 GiB at which links fail.
-std::optional<Finding> link_limit_finding(const std::string& subject, const Binary& binary);
-/// A warning where cuda-compat is asked for on a GPU that it stops.
-std::optional<Finding> compat_finding(const Gpu& gpu);
 
 }  // namespace cuda_portable

@@ -4,7 +4,7 @@
 #include <span>
 
 #include "compat/errors.hpp"
-#include "findings/gpu_test_codes.hpp"
+#include "findings/finding.hpp"
 #include "gpu_tests/launch_wording.hpp"
 
 namespace cuda_portable {

@@ -7,10 +7,10 @@
 
 #include "compat/errors.hpp"
 #include "device/environment.hpp"
-#include "findings/gpu_test_codes.hpp"
+#include "findings/finding.hpp"
 #include "gpu_tests/test_gpu.hpp"
 #include "os/progress.hpp"
-#include "planned/subject_hazards.hpp"
+#include "planned/plan_check.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 
@@ -140,9 +140,16 @@ class DeviceLoad {
 
   /// The host can launch these too, so the driver is asked for them. One that no image has has no name to ask by.
   void report_absent_kernels(const std::vector<LoadUnit>& units, const Machine& machine) {
-    for (auto& finding : check_hazards(subject_, {{as_gpu(device_), machine}})) {
-      const bool is_missing = finding.code == Code::of(Cause::kernel_missing);
-      if (!is_missing && finding.code != Code::of(Cause::kernel_never_built)) continue;
+    std::vector<Finding> all;
+    for (const auto& binary : subject_.binaries()) {
+      auto examinee = examinee_of(subject_, binary);
+      examinee.machine = machine;
+      const auto ignored = subject_.plan() ? policy_of(*subject_.plan()).ignored_warnings : std::set<Code>();
+      append(all, assess_file(examinee, {as_gpu(device_)}, {.ignored_warnings = ignored}).findings);
+    }
+    for (auto& finding : all) {
+      const bool is_missing = finding.code == codes::kernel_missing;
+      if (!is_missing && finding.code != codes::kernel_never_built) continue;
       finding.severity = Severity::error;
       if (is_missing) ask_for(finding, units);
       findings_.push_back(std::move(finding));

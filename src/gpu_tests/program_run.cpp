@@ -5,7 +5,7 @@
 #include "compat/errors.hpp"
 #include "device/driver_log.hpp"
 #include "device/environment.hpp"
-#include "findings/gpu_test_codes.hpp"
+#include "findings/finding.hpp"
 #include "gpu_tests/failed_launches.hpp"
 #include "gpu_tests/patched_copy.hpp"
 #include "os/demangle.hpp"

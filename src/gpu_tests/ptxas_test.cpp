@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "compat/errors.hpp"
-#include "findings/gpu_test_codes.hpp"
+#include "findings/finding.hpp"
 #include "os/parallel.hpp"
 #include "os/process.hpp"
 #include "os/progress.hpp"

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "device/environment.hpp"
-#include "findings/gpu_test_codes.hpp"
+#include "findings/finding.hpp"
 #include "gpu_tests/other_gpus.hpp"
 #include "gpu_tests/program_run.hpp"
 #include "gpu_tests/rehearsal.hpp"

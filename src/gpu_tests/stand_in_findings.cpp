@@ -2,7 +2,7 @@
 
 #include "compat/errors.hpp"
 #include "compat/gpu_limits.hpp"
-#include "findings/gpu_test_codes.hpp"
+#include "findings/finding.hpp"
 #include "gpu_tests/failed_launches.hpp"
 #include "gpu_tests/kernels_on_gpu.hpp"
 #include "gpu_tests/launch_wording.hpp"

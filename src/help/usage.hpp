@@ -36,4 +36,7 @@ std::vector<std::string> completions(const Usage& usage, const std::vector<std::
 /// The script that has bash, zsh or fish ask for them.
 std::string_view completion_script(std::string_view shell);
 
+/// docs/findings.md
+std::string findings_page();
+
 }  // namespace cuda_portable

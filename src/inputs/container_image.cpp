@@ -7,6 +7,7 @@
 #include "os/platform.hpp"
 #include "support/json.hpp"
 #include "support/paths.hpp"
+#include "support/sha256.hpp"
 
 namespace cuda_portable {
 namespace {
@@ -14,16 +15,26 @@ namespace {
 /// Gives one of an image's own files by its name, if it is there.
 using ImageFiles = std::function<std::optional<Region>(const std::string& name)>;
 
-nlohmann::json parse_image_file(const Region& file, const std::string& name) {
-  constexpr std::uint64_t longest = 16U << 20U;
-  if (file.size() > longest) throw InputError("{}: an image's manifest has at most {} MiB", name, longest >> 20U);
-  return parse_shallow_json(file.read_all(), name);
+/// The checksum that a blob's name states, or nothing.
+std::string checksum_in_name(const std::string& name) {
+  constexpr std::string_view folder = "blobs/sha256/";
+  return name.starts_with(folder) ? name.substr(folder.size()) : "";
 }
 
-Region require_layer(const ImageFiles& files, const std::string& name) {
-  const auto layer = files(name);
-  if (!layer) throw InputError("the image lacks its layer {}", name);
-  return *layer;
+Region require_part(const ImageFiles& files, const std::string& name, const char* kind) {
+  const auto part = files(name);
+  if (!part) throw InputError("the image lacks its {} {}", kind, name);
+  return *part;
+}
+
+nlohmann::json parse_image_file(const ImageFiles& files, const std::string& name, const char* kind = "manifest") {
+  constexpr std::uint64_t longest = 16U << 20U;
+  const auto file = require_part(files, name, kind);
+  if (file.size() > longest) throw InputError("{}: an image's {} has at most {} MiB", name, kind, longest >> 20U);
+  const auto text = file.read_all();
+  if (const auto stated = checksum_in_name(name); !stated.empty() && stated != sha256(text))
+    throw InputError("the image's {} {} does not match its checksum", kind, name);
+  return parse_shallow_json(text, name);
 }
 
 std::string blob_name(const nlohmann::json& descriptor) {
@@ -32,53 +43,119 @@ std::string blob_name(const nlohmann::json& descriptor) {
   return "blobs/" + digest;
 }
 
+std::string cpu_of_platform(const std::string& architecture) {
+  return architecture == "amd64" ? "x86_64" : architecture == "arm64" ? "aarch64" : architecture;
+}
+
+/// Gives the checksums of its layers as they are uncompressed.
+std::vector<std::string> read_configuration(const ImageFiles& files, const std::string& name, ContainerImage& image) {
+  const auto configuration = parse_image_file(files, name, "configuration");
+  if (image.cpu.empty()) image.cpu = cpu_of_platform(configuration.value("architecture", ""));
+  const auto list_at = [&](const char* path) {
+    const nlohmann::json::json_pointer pointer(path);
+    const bool is_there = configuration.contains(pointer) && configuration.at(pointer).is_array();
+    return is_there ? configuration.at(pointer).get<std::vector<std::string>>() : std::vector<std::string>();
+  };
+  image.environment = list_at("/config/Env");
+  return list_at("/rootfs/diff_ids");
+}
+
 std::vector<ContainerImage> read_docker_manifest(const ImageFiles& files) {
   const auto file = files("manifest.json");
   // Many other things have a file of this name.
   if (!file || file->read_at_most(0, 1U << 16U).find("\"Layers\"") == std::string::npos) return {};
   std::vector<ContainerImage> images;
-  for (const auto& row : parse_image_file(*file, "manifest.json")) {
+  for (const auto& row : parse_image_file(files, "manifest.json")) {
     auto& image = images.emplace_back();
     if (row.contains("RepoTags") && !row.at("RepoTags").empty()) row.at("RepoTags").at(0).get_to(image.name);
-    for (const auto& layer : row.at("Layers")) image.layers.push_back(require_layer(files, layer.get<std::string>()));
+    const auto names = row.at("Layers").get<std::vector<std::string>>();
+    const auto plain =
+        row.contains("Config") ? read_configuration(files, row.at("Config"), image) : std::vector<std::string>();
+    if (!plain.empty() && plain.size() != names.size())
+      throw InputError("the image's manifest lists {} layers, and its configuration {}", names.size(), plain.size());
+    for (std::size_t index = 0; index < names.size(); ++index) {
+      auto& layer = image.layers.emplace_back(
+          Layer{require_part(files, names[index], "layer"), names[index], checksum_in_name(names[index])});
+      const auto start = layer.bytes.read_at_most(0, 4);
+      const bool is_compressed = starts_with_package(start) || start.starts_with("BZh");
+      if (layer.sha256.empty() && !is_compressed && !plain.empty() && plain[index].starts_with("sha256:"))
+        layer.sha256 = plain[index].substr(plain[index].find(':') + 1);
+    }
   }
   return images;
 }
 
+/// The specification has readers pass over what they do not know, such as signatures and lists of ingredients.
+bool has_media_type(const nlohmann::json& descriptor, const std::vector<std::string>& patterns) {
+  return !descriptor.contains("mediaType") || matches_any(descriptor.at("mediaType"), patterns);
+}
+
+void read_oci_manifest(const ImageFiles& files, const nlohmann::json& manifest, ContainerImage& image) {
+  if (manifest.contains("config")) read_configuration(files, blob_name(manifest.at("config")), image);
+  for (const auto& descriptor : manifest.at("layers")) {
+    if (!has_media_type(descriptor, {"*.image.layer.*", "*.image.rootfs.*"})) continue;
+    const auto name = blob_name(descriptor);
+    const auto& layer =
+        image.layers.emplace_back(Layer{require_part(files, name, "layer"), name, checksum_in_name(name)});
+    if (const auto stated = descriptor.value("size", layer.bytes.size()); stated != layer.bytes.size())
+      throw InputError("the image's layer {} has {} bytes, and should have {}", name, layer.bytes.size(), stated);
+  }
+}
+
 void add_oci_images(const ImageFiles& files, const nlohmann::json& index, const std::string& name, int depth,
-                    std::vector<ContainerImage>& images) {
+                    std::size_t& manifests, std::vector<ContainerImage>& images) {
   using Pointer = nlohmann::json::json_pointer;
   constexpr std::size_t most_images = 64;
-  if (depth > max_package_nesting || index.at("manifests").size() + images.size() > most_images)
+  manifests += index.at("manifests").size();
+  if (depth > max_package_nesting || manifests > most_images)
     throw InputError("an index lists at most {} images, {} deep", most_images, max_package_nesting);
   for (const auto& descriptor : index.at("manifests")) {
-    // An index lists every platform, though only some were pulled; and attestations, which have none.
-    const auto blob = files(blob_name(descriptor));
-    const auto cpu = descriptor.value(Pointer("/platform/architecture"), "");
-    if (!blob || cpu == "unknown") continue;
-    auto label = descriptor.value(Pointer("/annotations/org.opencontainers.image.ref.name"), name);
-    if (!cpu.empty()) label += (label.empty() ? "" : " ") + cpu;
-    const auto manifest = parse_image_file(*blob, blob_name(descriptor));
-    if (manifest.contains("manifests")) {
-      add_oci_images(files, manifest, label, depth + 1, images);
+    // Attestations have no platform.
+    const auto architecture = descriptor.value(Pointer("/platform/architecture"), "");
+    if (architecture == "unknown" ||
+        !has_media_type(descriptor, {"*.image.manifest.*", "*.image.index.*", "*.distribution.manifest.*"}))
       continue;
+    auto label = descriptor.value(Pointer("/annotations/org.opencontainers.image.ref.name"), name);
+    if (!architecture.empty()) label += (label.empty() ? "" : " ") + architecture;
+    ContainerImage image{label, cpu_of_platform(architecture)};
+    // An index lists every platform, though only some were pulled.
+    image.is_absent = !architecture.empty() && !files(blob_name(descriptor));
+    const auto manifest = image.is_absent ? nlohmann::json::object() : parse_image_file(files, blob_name(descriptor));
+    if (manifest.contains("manifests")) {
+      add_oci_images(files, manifest, label, depth + 1, manifests, images);
+    } else if (has_media_type(manifest.value("config", nlohmann::json::object()),
+                              {"*.image.config.*", "*.container.image.*"})) {
+      if (!image.is_absent) read_oci_manifest(files, manifest, image);
+      // An artifact may borrow an image's kind of configuration.
+      if (image.is_absent || !image.layers.empty() || manifest.at("layers").empty()) images.push_back(std::move(image));
     }
-    auto& image = images.emplace_back(ContainerImage{label, {}});
-    for (const auto& layer : manifest.at("layers")) image.layers.push_back(require_layer(files, blob_name(layer)));
   }
 }
 
 std::vector<ContainerImage> find_images(const ImageFiles& files) {
   try {
-    auto images = read_docker_manifest(files);
-    const auto index = files("index.json");
-    if (!images.empty() || !index || !files("oci-layout")) return images;
-    add_oci_images(files, parse_image_file(*index, "index.json"), "", 0, images);
-    if (images.empty()) throw InputError("the image's index names no manifest that it holds");
+    auto by_docker = read_docker_manifest(files);
+    if (!files("oci-layout") || (!by_docker.empty() && !files("index.json"))) return by_docker;
+    std::vector<ContainerImage> images;
+    std::size_t manifests = 0;
+    add_oci_images(files, parse_image_file(files, "index.json", "index"), "", 0, manifests, images);
+    if (std::all_of(images.begin(), images.end(), [](const ContainerImage& each) { return each.is_absent; }))
+      throw InputError("the image's index names no manifest that it holds");
+    // Docker's own list has the tags, but only one platform.
+    for (std::size_t index = 0; index < images.size() && images.size() == by_docker.size(); ++index) {
+      if (!by_docker[index].name.empty()) images[index].name = by_docker[index].name;
+    }
     return images;
   } catch (const nlohmann::json::exception& error) {
     throw InputError("the image's manifest is damaged: {}", error.what());
   }
+}
+
+constexpr std::string_view lost_manifest = "it holds the layers of a container image, but no manifest";
+
+bool is_named_as_layer(const std::string& name) {
+  constexpr std::size_t digits = 64;
+  return checksum_in_name(name).size() == digits || (name.find('/') == digits && name.substr(digits) == "/layer.tar");
 }
 
 bool may_be_part_of_image(const std::string& name) {
@@ -121,20 +198,29 @@ std::vector<ContainerImage> find_images_in_archive(const Region& archive) {
     if (file == "oci-layout" || (file == "manifest.json" && !top)) top = leading_folders(name);
     if (may_be_part_of_image(name) || file == "layer.tar") members[name] = reader.unpack("");
   }
-  if (!top) return {};
-  return find_images([&](const std::string& name) -> std::optional<Region> {
-    const auto path = normal_path(*top + name);
+  auto images = find_images([&](const std::string& name) -> std::optional<Region> {
+    const auto path = normal_path(top.value_or("") + name);
     const auto found = members.find(links.contains(path) ? links.at(path) : path);
     return found == members.end() ? std::nullopt : std::optional(found->second);
   });
+  const auto is_layer = [](const auto& member) { return is_named_as_layer(member.first); };
+  if (images.empty() && std::any_of(members.begin(), members.end(), is_layer)) throw InputError("{}", lost_manifest);
+  return images;
 }
 
 std::vector<ContainerImage> find_images_in_folder(const fs::path& folder) {
-  return find_images([&](const std::string& name) -> std::optional<Region> {
+  auto images = find_images([&](const std::string& name) -> std::optional<Region> {
     const auto path = fs::path(folder).concat(normal_path(with_forward_slashes("/" + name)));
     std::error_code missing;
     return fs::is_regular_file(path, missing) ? std::optional(Region::open(path.string())) : std::nullopt;
   });
+  std::error_code missing;
+  if (images.empty() && fs::is_regular_file(folder / "repositories", missing)) {
+    for (const auto& entry : fs::directory_iterator(folder)) {
+      if (fs::exists(entry.path() / "layer.tar", missing)) throw InputError("{}", lost_manifest);
+    }
+  }
+  return images;
 }
 
 }  // namespace cuda_portable

@@ -5,9 +5,12 @@
 #include <set>
 
 #include "compat/libraries.hpp"
+#include "inputs/links.hpp"
 #include "os/files.hpp"
 #include "os/host_cpu.hpp"
+#include "os/patterns.hpp"
 #include "support/error.hpp"
+#include "support/text.hpp"
 
 namespace cuda_portable {
 namespace {
@@ -30,10 +33,12 @@ void replace_token(std::string& text, const std::string& name, const std::string
 class Loader {
  public:
   Loader(const std::string& path, LoadingSystem system) : system_(std::move(system)), main_(Region::open(path)) {
+    if (!system_.root.empty()) system_.root = fs::weakly_canonical(system_.root).string();
+    if (system_.root == "/") system_.root = "/.";
     auto dynamic = main_.dynamic_info();
     find_system_folders(dynamic.interpreter);
     // The kernel tells a program its real path, while a library keeps the one that it was opened by.
-    const auto place = dynamic.interpreter.empty() ? fs::absolute(path) : fs::canonical(path);
+    const auto place = dynamic.interpreter.empty() && !system_.is_confined ? fs::absolute(path) : fs::canonical(path);
     if (!system_.is_elsewhere) {
       hwcaps_ = usable_hwcaps();
       library_path_ = expand(environment_value("LD_LIBRARY_PATH").value_or(""), ":;", place);
@@ -55,14 +60,44 @@ class Loader {
     const std::string usual = cpu == "aarch64" ? "/lib/ld-linux-aarch64.so.1" : "/lib64/ld-linux-x86-64.so.2";
     std::error_code missing;
     const auto loader =
-        fs::canonical(system_.root + (interpreter.empty() ? usual : interpreter), missing).parent_path();
+        fs::canonical(within_root(system_.root + (interpreter.empty() ? usual : interpreter)), missing).parent_path();
     const auto home = loader.filename().string();
     lib_ = missing || home.ends_with("-linux-gnu") ? "lib/" + cpu + "-linux-gnu" : home;
     if (system_.is_elsewhere && system_.root.empty()) return;
+    if (system_.is_elsewhere) read_configuration("/etc/ld.so.conf", 0);
     for (const auto& folder : {lib_, std::string("lib64"), std::string("lib")}) {
       default_folders_.emplace_back(system_.root + "/" + folder);
       default_folders_.emplace_back(system_.root + "/usr/" + folder);
     }
+  }
+
+  /// Another system's cache cannot be trusted to be there, or to be current, so its folders are taken from the source.
+  void read_configuration(const fs::path& file, int depth) {
+    constexpr int deepest = 4;
+    for (const auto& line : split(read_text_file(within_root(system_.root + file.string())).value_or(""), "\n")) {
+      const auto words = split(line.substr(0, line.find('#')), " \t:,");
+      for (const auto& word : words) {
+        if (words[0] != "include" && word.starts_with('/')) default_folders_.emplace_back(system_.root + word);
+        if (words[0] != "include" || &word == words.data() || depth == deepest) continue;
+        const auto pattern = file.parent_path() / word;
+        std::set<fs::path> matches;
+        std::error_code missing;
+        for (const auto& entry :
+             fs::directory_iterator(within_root(system_.root + pattern.parent_path().string()), missing)) {
+          if (matches_pattern(entry.path().filename().string(), pattern.filename().string()))
+            matches.insert(entry.path().filename());
+        }
+        for (const auto& name : matches) read_configuration(pattern.parent_path() / name, depth + 1);
+      }
+    }
+  }
+
+  /// An absolute link in another system's folders is meant for that system.
+  [[nodiscard]] fs::path within_root(const fs::path& path) const {
+    const auto text = path.string();
+    if (system_.root.empty() || !text.starts_with(system_.root + "/"))
+      return system_.is_confined && system_.root != "/." ? "" : path;
+    return follow_links_in_root(system_.root, text).value_or("");
   }
 
   [[nodiscard]] std::string with_tokens_replaced(std::string text, const fs::path& owner) const {
@@ -86,7 +121,8 @@ class Loader {
   }
 
   /// The loader passes over what is missing, and over libraries for another processor.
-  [[nodiscard]] std::optional<LoadedFile> open(const fs::path& path) const {
+  [[nodiscard]] std::optional<LoadedFile> open(const fs::path& name) const {
+    const auto path = within_root(name);
     std::error_code missing;
     if (!fs::is_regular_file(path, missing)) return std::nullopt;
     try {
@@ -122,7 +158,9 @@ class Loader {
 
   [[nodiscard]] std::optional<LoadedFile> locate(const std::string& name, const LoadedFile& user,
                                                  const SearchPath& folders) const {
-    if (name.find('/') != std::string::npos) return open(with_tokens_replaced(name, user.path));
+    if (name.find('/') != std::string::npos)
+      return open((name.starts_with('/') && system_.is_confined ? system_.root : "") +
+                  with_tokens_replaced(name, user.path));
     auto file = search(name, folders);
     if (file || user.dynamic.skips_default_folders) return file;
     file = search_cache(name);

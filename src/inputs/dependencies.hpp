@@ -15,6 +15,7 @@ std::multimap<std::string, std::string> parse_loader_cache(std::string_view file
 struct LoadingSystem {
   bool is_elsewhere = false;  ///< As in a cross-build: this machine's libraries and environment say nothing of it
   std::string root{};         ///< A copy of that system's folders, if there is one
+  bool is_confined = false;   ///< The file itself lies in `root`, so no path leads out of it
 };
 
 /// The shared libraries that glibc's loader would load for an ELF file, found without running anything. The

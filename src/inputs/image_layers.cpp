@@ -1,9 +1,12 @@
 // Layers are read from the top down, so that a file which a later layer replaced or deleted is never judged.
+#include <algorithm>
+#include <future>
 #include <map>
 #include <unordered_set>
 
 #include "inputs/container_image.hpp"
 #include "support/paths.hpp"
+#include "support/sha256.hpp"
 
 namespace cuda_portable {
 namespace {
@@ -50,6 +53,7 @@ class LayerCover {
 void read_layer(const Region& layer, UnpackBudget& budget, const PackageVisitor& visitor,
                 const std::function<std::optional<std::string>(const Member&)>& rename) {
   const auto start = layer.read_at_most(0, 1024);
+  if (start.empty()) throw InputError("one of the image's layers is an empty file");
   if (start.find_first_not_of('\0') == std::string::npos) return;
   if (start.starts_with("PK\x03\x04") || !starts_with_package(start))
     throw InputError("one of the image's layers is no tar archive, plain or compressed");
@@ -62,33 +66,52 @@ void read_layer(const Region& layer, UnpackBudget& budget, const PackageVisitor&
                 false, true});
 }
 
+bool matches_checksum(const Layer& layer) {
+  constexpr std::uint64_t step = 1U << 20U;
+  Sha256 hash;
+  for (std::uint64_t at = 0; at < layer.bytes.size() && !layer.sha256.empty(); at += step)
+    hash.add(layer.bytes.read_at_most(at, step));
+  return layer.sha256.empty() || std::move(hash).finish() == layer.sha256;
+}
+
 }  // namespace
 
 void read_image(const ContainerImage& image, UnpackBudget& budget, const PackageVisitor& visitor) {
   LayerCover above;
+  // A hard link keeps the bytes of a file that a later layer deletes, as conda's links out of its cache do. They are
+  // under the old name, in the link's own layer or one below it.
+  std::multimap<std::string, std::string> heirs;
   for (auto left = image.layers.size(); left > 0; --left) {
     const auto& layer = image.layers[left - 1];
+    auto is_whole = std::async(std::launch::async, matches_checksum, std::cref(layer));
     LayerCover own;
-    std::unordered_set<std::string> passed_over;
-    // Conda links files out of its cache, which a later layer often deletes. Their bytes are under the cache's name.
-    std::map<std::string, std::string> surviving_links;
-    read_layer(layer, budget, visitor, [&](Member member) -> std::optional<std::string> {
+    std::unordered_set<std::string> hidden_files;
+    read_layer(layer.bytes, budget, visitor, [&](Member member) -> std::optional<std::string> {
       member.name = path_in_image(member.name);
       if (member.kind == MemberKind::hard_link) member.target = path_in_image(member.target);
-      if (!own.add(member.name, member.kind) || above.hides(member.name) || !visitor.admits(member)) {
-        passed_over.insert(member.name);
-        return std::nullopt;
+      if (!own.add(member.name, member.kind)) return std::nullopt;
+      if (above.hides(member.name)) {
+        if (member.kind == MemberKind::file) hidden_files.insert(member.name);
+      } else if (member.kind == MemberKind::hard_link && above.hides(member.target)) {
+        heirs.emplace(member.target, member.name);
+      } else if (visitor.admits(member)) {
+        return member.name;
       }
-      if (member.kind == MemberKind::hard_link && passed_over.contains(member.target))
-        surviving_links.emplace(member.target, member.name);
-      return member.name;
+      return std::nullopt;
     });
-    if (!surviving_links.empty()) {
-      read_layer(layer, budget, visitor, [&](const Member& member) {
-        const auto link = surviving_links.find(path_in_image(member.name));
-        return link == surviving_links.end() ? std::nullopt : std::optional(link->second);
+    if (std::any_of(heirs.begin(), heirs.end(), [&](const auto& heir) { return hidden_files.contains(heir.first); })) {
+      read_layer(layer.bytes, budget, visitor, [&](const Member& member) -> std::optional<std::string> {
+        const auto old_name = path_in_image(member.name);
+        std::optional<std::string> first;
+        for (auto [heir, end] = heirs.equal_range(old_name); heir != end && member.kind == MemberKind::file; ++heir) {
+          const auto kind = first ? MemberKind::hard_link : MemberKind::file;
+          if (visitor.admits({heir->second, kind, member.size, first.value_or("")}) && !first) first = heir->second;
+        }
+        if (member.kind == MemberKind::file) heirs.erase(old_name);
+        return first;
       });
     }
+    if (!is_whole.get()) throw InputError("the image's layer {} does not match its checksum", layer.name);
     above.take(own);
   }
 }

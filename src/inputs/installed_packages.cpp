@@ -1,6 +1,7 @@
 #include "inputs/installed_packages.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "binary/binary.hpp"
 #include "inputs/file_kinds.hpp"
@@ -19,12 +20,7 @@ std::string folder_of(std::string_view path) {
   return std::string(path.substr(0, path.find_last_of("/!") + 1));
 }
 
-std::size_t key_of_path(const std::string& path) {
-  const bool is_normal = path.find("./") == std::string::npos && path.find("//") == std::string::npos;
-  if (is_normal) return std::hash<std::string>()(path);
-  const auto inside = path.rfind('!') + 1;
-  return std::hash<std::string>()(path.substr(0, inside) + normal_path(path.substr(inside)));
-}
+std::size_t key_of_path(const std::string& path) { return std::hash<std::string>()(normal_label(path)); }
 
 /// The value of a line such as "Version: 1.2".
 std::optional<std::string> header_value(std::string_view line, std::string_view key) {
@@ -56,9 +52,13 @@ PackageName& InstalledPackages::package_at(const std::string& place) {
   return *package;
 }
 
-void InstalledPackages::add_file(const std::string& top, std::string_view name, const PackageName& package) {
-  if (name.ends_with(".py") || name.ends_with(".pyc") || name.ends_with(".h")) return;
-  owners_[key_of_path(top + std::string(name))] = &package;
+void InstalledPackages::add_file(const std::string& top, std::string_view name, const PackageName& package,
+                                 const std::string& listing) {
+  if (name.ends_with(".pyc") || name.ends_with(".h")) return;
+  const auto label = top + std::string(name);
+  const Belonging belonging{&package, is_test_file(name)};
+  owners_[key_of_path(label)] = belonging;
+  if (is_named_as_library(name)) libraries_.push_back({label, belonging, belonging.is_test ? "" : listing});
 }
 
 void InstalledPackages::add_python_listing(const std::string& path, const std::string& text) {
@@ -74,9 +74,13 @@ void InstalledPackages::add_python_listing(const std::string& path, const std::s
     package.name = stem.substr(0, stem.find('-'));
     package.version = stem.substr(std::min(package.name.size() + 1, stem.size()));
   }
+  package.site = top;
   if (path.ends_with("RECORD")) {
+    // A package that another one bundles has often lost files on the way.
+    const bool vouches = top.ends_with('!') || top.ends_with("-packages/");
     for (const auto& row : split(text, "\n"))
-      add_file(top, row.starts_with('"') ? row.substr(1, row.find('"', 1) - 1) : row.substr(0, row.find(',')), package);
+      add_file(top, row.starts_with('"') ? row.substr(1, row.find('"', 1) - 1) : row.substr(0, row.find(',')), package,
+               vouches ? path : "");
     return;
   }
   for (const auto& line : split(text.substr(0, std::min(text.find("\n\n"), text.find("\r\n\r\n"))), "\n")) {
@@ -98,7 +102,13 @@ void InstalledPackages::add_conda_listing(const std::string& path, const std::st
     package = {record.at("name"), record.at("version"), {}, is_in_folder(path, "conda-meta/")};
     for (const auto& needed : record.value("depends", std::vector<std::string>()))
       package.requirements.push_back(normal_package_name(needed.substr(0, needed.find(' '))));
-    for (const auto& file : record.value("files", std::vector<std::string>())) add_file(top, file, package);
+    const auto files = record.value("files", std::vector<std::string>());
+    // pip may have replaced a Python package since, and has then removed its RECORD too.
+    const auto record_of_pip = std::find_if(
+        files.begin(), files.end(), [](const std::string& file) { return file.ends_with(".dist-info/RECORD"); });
+    if (record_of_pip != files.end()) records_of_conda_.insert(normal_label(top + *record_of_pip));
+    for (const auto& file : files)
+      add_file(top, file, package, record_of_pip == files.end() ? path : top + *record_of_pip);
   } catch (const nlohmann::json::exception& error) {
     throw InputError("not a conda package's record: {}", error.what());
   }
@@ -119,7 +129,7 @@ void InstalledPackages::add_dpkg_listing(const std::string& path, const std::str
   if (path.ends_with(".list")) {
     const auto name = last_name(path.substr(0, path.rfind('.')));
     const auto& package = package_named(name.substr(0, name.find(':')));
-    for (const auto& file : split(text, "\n")) add_file(top, file.substr(1), package);
+    for (const auto& file : split(text, "\n")) add_file(top, file.substr(1), package, "");
     return;
   }
   PackageName* current = nullptr;
@@ -142,24 +152,34 @@ void InstalledPackages::add_listing(const std::string& path, const Region& conte
   }
 }
 
-void InstalledPackages::add_alias(const std::string& alias, const std::string& path) { aliases_.emplace(path, alias); }
-
-const PackageName* InstalledPackages::owner_of(const std::string& path) const {
-  if (const auto owner = owners_.find(key_of_path(path)); owner != owners_.end()) return owner->second;
-  for (auto [alias, end] = aliases_.equal_range(path); alias != end; ++alias) {
-    if (const auto owner = owners_.find(key_of_path(alias->second)); owner != owners_.end()) return owner->second;
-  }
-  for (auto end = path.rfind('!'); end != std::string::npos && end > 0; end = path.rfind('!', end - 1)) {
-    if (const auto archive = archives_.find(path.substr(0, end + 1)); archive != archives_.end())
-      return archive->second;
-  }
-  return nullptr;
+void InstalledPackages::add_other_name(const std::string& label, const Belonging& belonging) {
+  auto& known = owners_[key_of_path(label)];
+  if (known.package == nullptr || (known.is_test && !belonging.is_test)) known = belonging;
 }
 
-std::vector<std::string> InstalledPackages::alias_names() const {
-  std::vector<std::string> names;
-  for (const auto& [path, alias] : aliases_) names.push_back(own_name(alias));
-  return names;
+void InstalledPackages::add_folder(const std::string& label, const PackageName& package) {
+  folders_.try_emplace(normal_label(label), &package);
+}
+
+Belonging InstalledPackages::belonging_of(const std::string& label) const {
+  if (const auto owner = owners_.find(key_of_path(label)); owner != owners_.end()) return owner->second;
+  const auto normal = normal_label(label);
+  if (const auto folder = find_at_or_above(folders_, normal); folder != folders_.end())
+    return {folder->second, is_test_file(normal.substr(folder->first.size()))};
+  for (auto end = label.rfind('!'); end != std::string::npos && end > 0; end = label.rfind('!', end - 1)) {
+    if (const auto archive = archives_.find(label.substr(0, end + 1)); archive != archives_.end())
+      return {archive->second, is_test_file(label.substr(end + 1))};
+  }
+  return {};
+}
+
+std::vector<ListedLibrary> InstalledPackages::take_listed_libraries() {
+  // Conda moves files about, and leaves pip's list as it was.
+  for (auto& each : libraries_) {
+    if (!each.belonging.package->site.empty() && records_of_conda_.contains(normal_label(each.listing)))
+      each.listing.clear();
+  }
+  return std::exchange(libraries_, {});
 }
 
 }  // namespace cuda_portable

@@ -18,17 +18,30 @@ std::optional<std::string> read_text_file(const fs::path& path) {
   return content.str();
 }
 
-void write_file_atomically(const fs::path& path, std::string_view content) {
-  const fs::path partial = fmt::format("{}.{}.partial", path.string(), own_process_id());
-  std::ofstream file(partial, std::ios::binary);
+void write_file_atomically(const fs::path& name, std::string_view content) {
+  constexpr int most_links = 40;
+  std::error_code missing;
+  auto path = name;
+  // /dev/stdout may lead to a file that somebody holds open.
+  const auto is_device = [&] {
+    return path.generic_string().starts_with("/dev/fd/") || path.generic_string().starts_with("/proc/");
+  };
+  for (int links = 0; links < most_links && !is_device() && fs::is_symlink(path, missing); ++links)
+    path = path.parent_path() / fs::read_symlink(path);
+  const auto status = fs::status(path, missing);
+  const bool is_in_place =
+      is_device() || fs::is_symlink(path, missing) || (fs::exists(status) && !fs::is_regular_file(status));
+  const fs::path partial = is_in_place ? path : fs::path(fmt::format("{}.{}.partial", path.string(), own_process_id()));
+  std::ofstream file(partial, is_in_place ? std::ios::binary | std::ios::app : std::ios::binary);
   file.write(content.data(), static_cast<std::streamsize>(content.size()));
   file.close();
   std::error_code error(errno, std::generic_category());
+  if (file && is_in_place) return;
+  if (file && fs::exists(status)) fs::permissions(partial, status.permissions(), missing);
   if (file) fs::rename(partial, path, error);
   if (file && !error) return;
-  std::error_code ignored;
-  fs::remove(partial, ignored);
-  throw InputError("cannot write {}: {}", path.string(), error.message());
+  if (!is_in_place) fs::remove(partial, missing);
+  throw InputError("cannot write {}: {}", name.string(), error.message());
 }
 
 fs::path temporary_folder() {

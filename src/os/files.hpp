@@ -11,8 +11,9 @@ namespace fs = std::filesystem;
 
 /// The whole of a small file, or nothing if it cannot be opened.
 std::optional<std::string> read_text_file(const fs::path& path);
-/// Writes beside `path` and renames, so that no reader meets half a file.
-void write_file_atomically(const fs::path& path, std::string_view content);
+/// Writes beside the file and renames, so that no reader meets half of it. A link is followed, and a device or a pipe
+/// is written into.
+void write_file_atomically(const fs::path& name, std::string_view content);
 /// TMPDIR, or the system's own.
 fs::path temporary_folder();
 bool is_same_file(const fs::path& left, const fs::path& right);

@@ -22,7 +22,4 @@ std::vector<TracedOutcome> judge_subject(const Subject& subject, const Machine& 
 /// The change to the project that gives this origin an image for each of the plan's GPUs.
 std::string coverage_fix(const Plan& plan, const Origin& origin);
 
-/// Holes, doubts and broken promises of a cubin, for each declared GPU and driver.
-std::vector<Finding> check_coverage(const Subject& subject);
-
 }  // namespace cuda_portable

@@ -4,144 +4,24 @@
 
 #include <algorithm>
 
+#include "compat/libraries.hpp"
 #include "os/files.hpp"
-#include "planned/companions.hpp"
 #include "planned/coverage.hpp"
-#include "planned/subject_hazards.hpp"
-#include "predict/scope.hpp"
-#include "support/text.hpp"
+#include "support/error.hpp"
 
 namespace cuda_portable {
 namespace {
 
-/// Collects the findings about single containers, one finding for each kind of fault.
-class ContainerChecks {
- public:
-  explicit ContainerChecks(const Subject& subject) : subject_(subject), plan_(*subject.plan()) {}
-
-  void check(const TracedBinary& binary, const Container& container) {
-    const auto& origin = binary.origins.at(&container);
-    if (origin.owner == Owner::target && plan_.is_planned) compare_images(container, origin.label, plan_.images);
-    if (origin.part != nullptr && origin.part->owner == Owner::scoped) {
-      compare_images(container, origin.label, origin.part->images);
-    }
-    if (container.role == ContainerRole::linked || container.role == ContainerRole::bare) return;
-    if (origin.owner != Owner::scoped && !has_plain_ptx(container) && !find_scope(binary.code, container)) {
-      const bool is_promised = origin.owner != Owner::imported && plan_.is_planned;
-      auto& finding = is_promised ? without_ptx_ : unpromised_without_ptx_;
-      contents_of(binary.code, container, origin.label).add_to(finding);
-      finding.add_fix(plan_.is_planned ? coverage_fix(plan_, origin)
-                                       : "build the highest architecture as PTX too: 90 in place of 90-real");
-    }
-    for (const auto& kernel : find_hollow_kernels(binary.code, container, plan_.declared_gpus())) {
-      if (origin.owner == Owner::imported || subject_.ignores(kernel.symbol)) continue;
-      hollow_.push_back(
-          hollow_finding(kernel, origin.label, plan_.hollow_is_error ? Severity::error : Severity::warning));
-      hollow_.back().add_fix(fmt::format("{}; or, if host code never launches it there, {}",
-                                         plan_.is_adopted
-                                             ? "tell the project, or drop those GPUs from CUDA_PORTABLE_GPUS"
-                                             : "give its __CUDA_ARCH__ guard a fallback",
-                                         plan_.way_to_accept("<regex>")));
+std::vector<Import> read_imports_of_objects(const Plan& plan) {
+  std::vector<Import> imports;
+  for (const auto& part : plan.parts) {
+    for (const auto& file : part.files) {
+      const bool is_own_object = part.owner != Owner::imported && !part.is_shared && !file.ends_with(".a");
+      if (!is_own_object || !may_hold_containers(file)) continue;
+      for (auto& each : read_imports(read_binary(file))) imports.push_back(std::move(each));
     }
   }
-
-  void report(std::vector<Finding>& findings) {
-    without_ptx_.headline =
-        fmt::format("{} has code without plain PTX, which no later GPU generation can run.", plan_.target);
-    unpromised_without_ptx_.headline = without_ptx_.headline;
-    off_plan_.headline = fmt::format("{} does not hold the images that were planned.", plan_.target);
-    for (const std::string variable : {"NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS"}) {
-      const auto value = environment_value(variable).value_or("");
-      if (!value.empty())
-        off_plan_.add_fix(fmt::format("the suspect is {}='{}'; unset it and rebuild from clean", variable, value));
-    }
-    if (off_plan_.fixes.empty()) {
-      off_plan_.add_fix(
-          "look for architecture flags in add_definitions(), in a compiler launcher or wrapper, or in the environment "
-          "that compiled these files, and rebuild from clean");
-    }
-    for (auto* finding : {&without_ptx_, &unpromised_without_ptx_, &off_plan_}) {
-      if (!finding->details.empty()) findings.push_back(*finding);
-    }
-    report_hollow_kernels(findings);
-  }
-
- private:
-  /// Libraries that choose among kernels at run time have hundreds.
-  void report_hollow_kernels(std::vector<Finding>& findings) {
-    constexpr std::size_t most_listed = 8;
-    if (hollow_.size() > most_listed + 1) {
-      Finding rest{codes::hollow_kernel,
-                   hollow_.front().severity,
-                   fmt::format("{} has {} more cases of hollow kernels.", plan_.target, hollow_.size() - most_listed),
-                   {"`cuda-portable check --hollow` lists them all."},
-                   {fmt::format("if host code never launches any such kernel there, {}",
-                                plan_.way_to_accept(codes::hollow_kernel.name))}};
-      hollow_.resize(most_listed);
-      hollow_.push_back(std::move(rest));
-    }
-    append(findings, std::move(hollow_));
-  }
-
-  void compare_images(const Container& container, const std::string& label, const std::set<ImageName>& planned) {
-    // Tile code has images of its own for the planned ones, and those of hidden code are not known.
-    const auto is_beyond_plans = [](const Image& image) {
-      return image.is_suffix_implied || image.name.kind == ImageKind::tile || image.name.kind == ImageKind::other;
-    };
-    if (std::any_of(container.images.begin(), container.images.end(), is_beyond_plans)) return;
-    std::set<ImageName> held;
-    for (const auto& image : container.images) {
-      // Under device LTO an object holds LTO-IR in place of each cubin.
-      held.insert(
-          {image.name.kind == ImageKind::lto ? ImageKind::cubin : image.name.kind, image.name.sm, image.name.suffix});
-    }
-    std::vector<std::string> extra;
-    std::vector<std::string> missing;
-    for (const auto& name : held) {
-      if (!planned.contains(name) && !plan_.tolerated_images.contains(name)) extra.push_back(name.text());
-    }
-    // What a device link lacks shows as lost kernels. It may be a library's link, so only its extras are certain
-    // faults.
-    for (const auto& name : planned) {
-      if (!held.contains(name) && container.role != ContainerRole::linked) missing.push_back(name.text());
-    }
-    if (!extra.empty()) {
-      off_plan_.details.push_back(
-          fmt::format("{} holds {}, which the plan did not ask for.", label, fmt::join(extra, ", ")));
-    }
-    if (!missing.empty()) off_plan_.details.push_back(fmt::format("{} lacks {}.", label, fmt::join(missing, ", ")));
-  }
-
-  const Subject& subject_;
-  const Plan& plan_;
-  Finding without_ptx_{codes::no_plain_ptx};
-  Finding unpromised_without_ptx_{codes::no_plain_ptx, Severity::warning};
-  Finding off_plan_{codes::off_plan};
-  std::vector<Finding> hollow_;
-};
-
-/// nvlink takes an sm_90a object into a plain sm_90 image, which then claims to be portable.
-void check_link_labels(const TracedBinary& binary, std::vector<Finding>& findings) {
-  const auto holds = [](const Container& container, const ImageName& name) {
-    return std::any_of(container.images.begin(), container.images.end(),
-                       [&](const Image& image) { return image.name == name; });
-  };
-  for (const auto& group : binary.code.link_groups()) {
-    for (const auto* input : group.inputs) {
-      for (const auto& image : input->images) {
-        const ImageName plain{ImageKind::cubin, image.name.sm, Suffix::none};
-        if (image.name.kind != ImageKind::cubin || image.name.suffix != Suffix::specific) continue;
-        if (!holds(*group.linked, plain) || holds(*group.linked, image.name) || holds(*input, plain)) continue;
-        findings.push_back(
-            {codes::mislabelled_link,
-             Severity::error,
-             fmt::format("{} code was device-linked into an image labelled {}.", image.name.text(), plain.text()),
-             {fmt::format("It comes from {}.", binary.origins.at(input).label)},
-             {"name that file in cuda_target_architectures(<target> SOURCES ... ARCHITECTURES ...), "
-              "which keeps it out of the device link"}});
-      }
-    }
-  }
+  return imports;
 }
 
 bool is_own_device_link(const TracedBinary& binary, const Container& container) {
@@ -153,17 +33,21 @@ bool is_own_device_link(const TracedBinary& binary, const Container& container) 
          });
 }
 
-void check_size(const Plan& plan, const Binary& main, std::vector<Finding>& findings) {
-  const auto size = main.device_code_bytes();
-  if (auto finding = link_limit_finding(plan.target, main)) findings.push_back(std::move(*finding));
-  if (plan.max_size && size > *plan.max_size) {
-    findings.push_back({codes::over_max_size,
-                        Severity::error,
-                        fmt::format("{} holds {} ({} bytes) of device code; MAX_SIZE is {}.", plan.target,
-                                    format_bytes(size), size, format_bytes(*plan.max_size)),
-                        {},
-                        {"declare fewer GPUs, compress with -Xfatbin=-compress-all, or raise MAX_SIZE"}});
-  }
+Source trace_in_plan(const Subject& subject, const TracedBinary& binary, const Container& container) {
+  const auto& origin = binary.origins.at(&container);
+  const bool is_foreign = origin.owner == Owner::imported;
+  Source source{.label = origin.label,
+                .reader = is_foreign ? Reader::consumer : Reader::builder,
+                .is_foreign = is_foreign,
+                .is_scoped = origin.owner == Owner::scoped,
+                .is_exempt = !subject.is_judged(binary, container) ||
+                             (container.role == ContainerRole::linked && !is_own_device_link(binary, container))};
+  if (!subject.plan()) return source;
+  const auto& plan = *subject.plan();
+  source.fix = coverage_fix(plan, origin);
+  if (origin.owner == Owner::target && plan.is_planned) source.planned_images = &plan.images;
+  if (origin.part != nullptr && origin.part->owner == Owner::scoped) source.planned_images = &origin.part->images;
+  return source;
 }
 
 /// A library of __device__ functions or variables, for others to link.
@@ -177,34 +61,163 @@ bool defines_device_symbols(const Subject& subject) {
   });
 }
 
-}  // namespace
+class PlanCheck {
+ public:
+  PlanCheck(const Subject& subject, Severity gravest)
+      : subject_(subject), plan_(*subject.plan()), policy_(policy_of(plan_)) {
+    policy_.gravest = gravest;
+  }
 
-std::vector<Finding> check_against_plan(const Subject& subject) {
-  const auto& plan = *subject.plan();
-  auto companions = check_companions(subject);
-  if (!subject.has_kernels() && !companions.has_kernels && !plan.may_lack_kernels && !defines_device_symbols(subject)) {
-    auto finding = no_device_code_finding(plan.target, plan.binary);
+  std::vector<Finding> run() && {
+    for (const auto& binary : subject_.binaries()) {
+      add(examinee_of(subject_, binary), plan_.declared_gpus(), policy_);
+      policy_.max_size.reset();
+    }
+    if (!plan_.files.empty()) check_loose_files();
+    if (!subject_.binaries().empty()) check_libraries(subject_.binaries().front().code.binary().libraries);
+    if (has_kernels_ || !plan_.files.empty() || plan_.may_lack_kernels || defines_device_symbols(subject_))
+      return std::move(findings_);
+    auto finding = no_device_code_finding(plan_.target, plan_.binary);
+    finding.severity = policy_.gravest;
     finding.add_fix(
         "verify the target that holds the kernels; if they are in a static library, check that the link keeps them");
     return {finding};
   }
-  auto findings = check_coverage(subject);
-  append(findings, std::move(companions.findings));
-  std::vector<std::pair<Gpu, Machine>> machines;
-  for (const auto& gpu : plan.declared_gpus()) machines.emplace_back(gpu, Machine::of(gpu));
-  append(findings, check_hazards(subject, machines));
-  ContainerChecks checks(subject);
-  for (const auto& binary : subject.binaries()) {
-    for (const auto* container : binary.code.binary().containers()) {
-      if (container->role == ContainerRole::linked && !is_own_device_link(binary, *container)) continue;
-      if (subject.is_judged(binary, *container)) checks.check(binary, *container);
-    }
-    check_link_labels(binary, findings);
+
+ private:
+  void add(const Examinee& examinee, const std::vector<Gpu>& gpus, const Policy& policy) {
+    has_kernels_ |= examinee.code.has_kernels();
+    append(findings_, assess_file(examinee, gpus, policy).findings);
   }
-  checks.report(findings);
-  if (!subject.binaries().empty()) check_size(plan, subject.binaries().front().code.binary(), findings);
-  exempt_warnings(findings, plan.ignore);
-  return findings;
+
+  /// Code that the plan did not build need only load.
+  void add_companion(const DeviceCode& code, const std::function<Source(const Container&)>& trace, Tolerance tolerance,
+                     bool is_optional) {
+    const auto excuse = [&](const Container& each) {
+      return subject_.ignores(code, each, own_name(trace(each).label)) ? Excuse::ignored : Excuse::none;
+    };
+    const bool is_library = tolerance == Tolerance::dependency;
+    auto gpus = plan_.declared_gpus();
+    // The target itself answers for its host.
+    for (auto& gpu : gpus) gpu.host_cpu.clear();
+    add({code, plan_.target, is_optional, [&](const Machine&) { return Premises{.excuse = excuse}; }, trace}, gpus,
+        {.tolerance = tolerance,
+         .doubt = Severity::warning,
+         .gravest = policy_.gravest,
+         .jit_use = is_library && code.has_registered_kernels() ? policy_.jit_use : std::nullopt,
+         .jit_is_planned = policy_.jit_is_planned,
+         .requires_general_code = false,
+         .reports_hazards = false,
+         .ignored_warnings = policy_.ignored_warnings,
+         .tells_each_container = !is_library});
+  }
+
+  /// They are judged together, since a program may hold one cubin for each GPU.
+  void check_loose_files() {
+    Binary all;
+    all.path = plan_.files.front();
+    for (const auto& path : plan_.files) {
+      for (auto& object : read_binary(path).objects) {
+        object.member = path;
+        all.objects.push_back(std::move(object));
+      }
+    }
+    const DeviceCode code(std::move(all));
+    const auto trace = [&](const Container& each) {
+      const auto& path = code.object_of(each).member;
+      return Source{own_name(path), Reader::builder, path, "build that file for this GPU too"};
+    };
+    add_companion(code, trace, Tolerance::none, false);
+  }
+
+  void check_library(const std::string& path, bool is_direct) {
+    const auto is_this_file = [&](const TracedBinary& each) { return is_same_file(each.code.binary().path, path); };
+    if (subject_.ignores(own_name(path)) ||
+        std::any_of(subject_.binaries().begin(), subject_.binaries().end(), is_this_file))
+      return;
+    const DeviceCode code(read_binary(path));
+    const Source source{path, Reader::consumer, path,
+                        fmt::format("link a build of {} that serves these GPUs, or {}", own_name(path),
+                                    plan_.way_to_accept("<regex>"))};
+    // Frameworks link NVIDIA's libraries that they call only on some GPUs, and keep code for newer ones.
+    const bool is_certainly_used = code.is_vendor_library() ? is_direct : code.has_registered_kernels();
+    add_companion(
+        code, [&](const Container&) { return source; }, Tolerance::dependency, !is_certainly_used);
+  }
+
+  void check_libraries(const Dependencies& libraries) {
+    for (const auto& path : libraries.found) {
+      try {
+        check_library(path, libraries.direct.contains(path));
+      } catch (const InputError& error) {
+        remark({codes::image_unreadable,
+                Severity::warning,
+                fmt::format("{} loads a library that could not be judged.", plan_.target),
+                {error.what()}});
+      }
+    }
+    auto missing = libraries.missing;
+    std::erase_if(missing, is_driver_library);
+    if (missing.empty()) return;
+    remark({codes::library_not_found, Severity::note,
+            fmt::format("Not judged, since this machine lacks it: {}.", fmt::join(missing, ", "))});
+  }
+
+  void remark(Finding finding) {
+    if (!policy_.ignored_warnings.contains(finding.code)) findings_.push_back(std::move(finding));
+  }
+
+  const Subject& subject_;
+  const Plan& plan_;
+  Policy policy_;
+  bool has_kernels_ = false;
+  std::vector<Finding> findings_;
+};
+
+}  // namespace
+
+Examinee examinee_of(const Subject& subject, const TracedBinary& binary) {
+  const auto& plan = subject.plan();
+  const bool is_main = &binary == &subject.binaries().front();
+  const bool judges_drivers =
+      plan && std::any_of(plan->gpus.begin(), plan->gpus.end(), [](const PlannedGpu& each) { return each.gpu.driver; });
+  const auto imports = is_main && judges_drivers ? read_imports_of_objects(*plan) : std::vector<Import>();
+  Examinee examinee{binary.code, subject.name()};
+  examinee.premises = [&subject, &binary, imports, is_main](const Machine& machine) {
+    auto premises = premises_of(subject, binary, machine.sm);
+    premises.object_imports = imports;
+    if (is_main) premises.stub_driver = subject.stub_driver();
+    return premises;
+  };
+  examinee.trace = [&subject, &binary](const Container& each) { return trace_in_plan(subject, binary, each); };
+  examinee.ignores = [&subject](const std::string& name) { return subject.ignores(name); };
+  if (!plan) return examinee;
+  examinee.way_to_accept = [&plan](std::string_view pattern) { return plan->way_to_accept(pattern); };
+  examinee.tolerated_images = plan->tolerated_images;
+  return examinee;
+}
+
+Policy policy_of(const Plan& plan) {
+  Policy policy{.doubt = Severity::warning,
+                .jit_use = Severity::warning,
+                .missing_ptx = plan.is_planned ? Severity::error : Severity::warning,
+                .hollow = plan.hollow_is_error ? Severity::error : Severity::warning,
+                .requires_jit = plan.require_jit,
+                .requires_general_code = false,
+                .max_size = plan.max_size,
+                .tells_each_container = true};
+  for (const auto& planned : plan.gpus) {
+    if (!planned.expects_cubin) policy.jit_is_planned.insert(planned.gpu.sm);
+  }
+  for (const auto& each : all_codes()) {
+    if (std::find(plan.ignore.begin(), plan.ignore.end(), each.name) != plan.ignore.end())
+      policy.ignored_warnings.emplace(each);
+  }
+  return policy;
+}
+
+std::vector<Finding> check_against_plan(const Subject& subject, Severity gravest) {
+  return PlanCheck(subject, gravest).run();
 }
 
 }  // namespace cuda_portable

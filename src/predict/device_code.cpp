@@ -7,6 +7,7 @@
 #include "os/files.hpp"
 #include "os/patterns.hpp"
 #include "predict/links.hpp"
+#include "predict/prediction.hpp"
 #include "support/error.hpp"
 
 namespace cuda_portable {
@@ -190,6 +191,15 @@ bool DeviceCode::is_device_runtime(const Container& container) const {
     return false;
   const auto& defined = symbols(container.images.front()).defined;
   return std::find(defined.begin(), defined.end(), known.device_runtime_symbol) != defined.end();
+}
+
+bool DeviceCode::calls_cuda() const {
+  if (binary_.objects.empty()) return false;
+  const auto& needed = binary_.dynamic.needed;
+  // This spares reading the symbols of an environment's many other libraries.
+  if (!needed.empty() && !find_shared_runtime(binary_) && std::none_of(needed.begin(), needed.end(), is_driver_library))
+    return false;
+  return floor_of_host_code(build(binary_.objects.front())).version != Version();
 }
 
 const Build& DeviceCode::build(const Object& object) const {

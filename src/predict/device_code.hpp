@@ -62,6 +62,8 @@ class DeviceCode {
   [[nodiscard]] bool has_registered_kernels() const;
   /// libcudadevrt, which device links pull in.
   [[nodiscard]] bool is_device_runtime(const Container& container) const;
+  /// Whether it links to the shared runtime, or to a function that not every driver has.
+  [[nodiscard]] bool calls_cuda() const;
   [[nodiscard]] bool is_vendor_library() const { return is_vendor_library_; }
 
   /// Its toolkit is the newest that left its mark on the object.

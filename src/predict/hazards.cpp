@@ -21,6 +21,8 @@ class HazardSearch {
 
   std::vector<Hazard> find_all() && {
     if (!code_.binary().objects.empty()) examine_host_code(code_.build(code_.binary().objects.front()));
+    if (!premises_.stub_driver.empty())
+      hazards_.push_back({{.cause = Cause::stub_driver, .library = premises_.stub_driver}});
     find_unusable_embedded_code();
     for (const auto& outcome : prediction_.outcomes) {
       if (outcome.excuse == Excuse::specialised) find_templates_built_twice(*outcome.container);
@@ -64,7 +66,8 @@ class HazardSearch {
     });
     for (const auto& outcome : outcomes) {
       const auto& container = *outcome.container;
-      if (!is_data(outcome) || outcome.verdict != Verdict::fail || is_suffixed(container)) continue;
+      if (!is_data(outcome) || outcome.verdict != Verdict::fail || outcome.awaits_link || is_suffixed(container))
+        continue;
       if ((has_a_choice && is_for_one_capability(container)) || !code_.has_kernels(container)) continue;
       hazards_.push_back({{Cause::embedded_code_unusable},
                           &container,

@@ -92,7 +92,7 @@ Candidate candidate_of(const Image& image) {
 
 bool has_plain_ptx(const Container& container) {
   return std::any_of(container.images.begin(), container.images.end(),
-                     [](const Image& image) { return image.name.is_plain_ptx(); });
+                     [](const Image& image) { return !image.correct_ptx_target() && image.name.is_plain_ptx(); });
 }
 
 Outcome judge_container(const Container& container, const Machine& machine, const ImageFilter& visible) {
@@ -105,6 +105,7 @@ Outcome judge_container(const Container& container, const Machine& machine, cons
   }
   auto choice = choose_image(candidates, machine);
   const Image* image = choice.candidate ? images[*choice.candidate] : nullptr;
+  if (image != nullptr && image->correct_ptx_target()) return judge_container(container, machine, visible);
   return {std::move(choice), &container, image};
 }
 

@@ -26,6 +26,8 @@ struct Outcome : Choice {
   const Image* image = nullptr;  ///< For separable code, possibly an image of the linked container
   KernelNames lost_kernels{};    ///< Those that a device link dropped
   Excuse excuse = Excuse::none;
+  /// The driver cannot load it, but it holds LTO-IR for this GPU, which a later link or nvJitLink makes a cubin of.
+  bool awaits_link = false;
 
   [[nodiscard]] bool counts() const { return excuse == Excuse::none; }
 };

@@ -26,10 +26,19 @@ struct Prediction {
   /// What stops a file that has no device code of its own, but uses CUDA.
   std::optional<Choice> host_failure;
   bool looked_inside = false;
-
-  /// The outcomes with this verdict that are not excused.
-  [[nodiscard]] std::vector<const Outcome*> counted(Verdict wanted) const;
 };
+
+/// How a container stands with one machine.
+enum class Fit : std::uint8_t {
+  loads,
+  unneeded,        ///< Excused, and no loss to anyone: NVIDIA's own choice, data, or no kernels
+  variant,         ///< Another GPU's build of kernels that load, or declared to be for other GPUs
+  for_other_gpus,  ///< Only for newer GPUs, or only for `a` and `f` targets
+  for_older_gpus,
+  blocked,  ///< It has an image for the GPU, and something else stops it
+  in_doubt,
+};
+Fit fit_of(const Outcome& outcome, const Machine& machine);
 
 /// What is known, or supposed, beyond the binary's bytes.
 struct Premises {
@@ -44,6 +53,7 @@ struct Premises {
   bool looks_inside = false;
   /// What its objects import, which a link with the static runtime hides.
   std::vector<Import> object_imports{};
+  std::string stub_driver{};  ///< The stub of libcuda that its run path leads to until it is installed
 };
 
 /// Depends on this binary and this machine alone.
@@ -51,5 +61,11 @@ Prediction predict(const DeviceCode& code, Machine machine, const Premises& prem
 
 /// The oldest driver on which all that is predicted to load does so; unknown where nothing loads.
 Floor driver_floor(const DeviceCode& code, const Prediction& prediction);
+/// Asks nothing unless a kernel's parameters pass the old limit, and the rest of the container's floor is lower.
+Floor parameter_floor(const DeviceCode& code, const Outcome& outcome);
+
+/// For a file that has no device code of its own: what certainly stops it, and its oldest driver.
+std::optional<Choice> find_host_failure(Build build, const Machine& machine);
+Floor floor_of_host_code(const Build& build);
 
 }  // namespace cuda_portable

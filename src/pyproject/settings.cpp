@@ -10,11 +10,55 @@
 
 #include "compat/gpu.hpp"
 #include "support/error.hpp"
+#include "support/text.hpp"
 
 namespace cuda_portable {
 namespace {
 
+/// In lower case, and without what people put between words.
+std::string letters_of(std::string_view text) {
+  auto letters = to_lower(text);
+  std::erase_if(letters, [](char letter) { return letter < 'a' || letter > 'z'; });
+  return letters;
+}
+
 #ifdef CUDA_PORTABLE_HAS_TOML
+
+/// toml++ recurses for each part of a dotted key, and has no limit of its own for that.
+void refuse_deep_keys(const std::string& text, const fs::path& file) {
+  constexpr int most_dots = 64;
+  int dots = 0;
+  char quote = 0;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    const char letter = text[at];
+    if (letter == '\n' || (quote == 0 && (letter == ',' || letter == '='))) {
+      dots = 0;
+      quote = 0;
+    } else if (quote != 0) {
+      if (letter == '\\' && quote == '"') ++at;
+      if (letter == quote) quote = 0;
+    } else if (letter == '"' || letter == '\'') {
+      quote = letter;
+    } else if (letter == '#') {
+      at = std::min(text.find('\n', at), text.size()) - 1;
+    } else if (letter == '.' && text[at + 1] != '.' && ++dots > most_dots) {
+      throw InputError("{}: a key has more than {} parts", file.string(), most_dots);
+    }
+  }
+}
+
+/// A table that is meant for us, under another name, would leave a gate without its GPUs.
+void refuse_misspelt_table(const toml::table& table, const std::string& path, const fs::path& file) {
+  for (const auto& [key, value] : table) {
+    const auto name = path + std::string(key.str());
+    const auto letters = letters_of(name);
+    if (!value.is_table() || name == "tool.cuda-portable") continue;
+    if (letters == "toolcudaportable" || letters == "toolscudaportable" || letters == "cudaportable")
+      throw InputError("{}:{}: [{}] must be spelt [tool.cuda-portable]", file.string(), value.source().begin.line,
+                       name);
+    if (std::count(name.begin(), name.end(), '.') < 2) refuse_misspelt_table(*value.as_table(), name + ".", file);
+  }
+}
 
 std::string text_of(const toml::node& value, std::string_view key) {
   const auto* text = value.as_string();
@@ -48,12 +92,14 @@ void take_setting(ProjectSettings& settings, std::string_view key, const toml::n
 }
 
 std::optional<ProjectSettings> parse_table(const std::string& text, const fs::path& file) {
+  refuse_deep_keys(text, file);
   toml::table document;
   try {
     document = toml::parse(text);
   } catch (const toml::parse_error& error) {
     throw InputError("{}:{}: not TOML: {}", file.string(), error.source().begin.line, error.description());
   }
+  refuse_misspelt_table(document, "", file);
   const auto table = document["tool"]["cuda-portable"];
   if (!table) return std::nullopt;
   if (!table.is_table()) throw InputError("{}: tool.cuda-portable is not a table", file.string());
@@ -72,7 +118,7 @@ std::optional<ProjectSettings> parse_table(const std::string& text, const fs::pa
 #else
 
 std::optional<ProjectSettings> parse_table(const std::string& text, const fs::path& file) {
-  if (text.find("tool.cuda-portable") == std::string::npos) return std::nullopt;
+  if (letters_of(text).find("toolcudaportable") == std::string::npos) return std::nullopt;
   throw InputError(
       "{} has settings for cuda-portable, and this one was built without toml++. Give them as options, with "
       "--no-pyproject",
@@ -81,21 +127,20 @@ std::optional<ProjectSettings> parse_table(const std::string& text, const fs::pa
 
 #endif
 
-std::optional<ProjectSettings> settings_in(const fs::path& file) {
+std::optional<ProjectSettings> settings_in(const fs::path& file, bool is_needed = true) {
   constexpr std::uintmax_t most_mebibytes = 1;
   if (!fs::is_regular_file(file)) throw InputError("{}: no such file", file.string());
   if (fs::file_size(file) > most_mebibytes << 20U)
     throw InputError("{}: larger than {} MiB; --no-pyproject passes it over", file.string(), most_mebibytes);
   const auto text = read_text_file(file);
   if (!text) throw InputError("{}: cannot be opened; --no-pyproject passes it over", file.string());
+  if (!is_needed && letters_of(*text).find("cudaportable") == std::string::npos) return std::nullopt;
   return parse_project_settings(*text, file);
 }
 
 }  // namespace
 
 std::optional<ProjectSettings> parse_project_settings(const std::string& text, const fs::path& file) {
-  // A mistake in a file that knows nothing of us is not ours to report.
-  if (text.find("cuda-portable") == std::string::npos) return std::nullopt;
   return parse_table(text, file);
 }
 
@@ -105,10 +150,11 @@ ProjectSettings read_project_settings(const fs::path& file) {
   return *std::move(settings);
 }
 
-std::optional<ProjectSettings> find_project_settings(const fs::path& folder) {
+std::optional<ProjectSettings> find_project_settings(const fs::path& folder, bool is_needed) {
   for (auto place = folder;; place = place.parent_path()) {
     std::error_code unreadable;
-    if (fs::is_regular_file(place / "pyproject.toml", unreadable)) return settings_in(place / "pyproject.toml");
+    if (fs::is_regular_file(place / "pyproject.toml", unreadable))
+      return settings_in(place / "pyproject.toml", is_needed);
     if (place == place.parent_path()) return std::nullopt;
   }
 }

@@ -21,8 +21,9 @@ struct ProjectSettings {
 std::optional<ProjectSettings> parse_project_settings(const std::string& text, const fs::path& file);
 /// The table of `file`, which must have one.
 ProjectSettings read_project_settings(const fs::path& file);
-/// The table of the nearest pyproject.toml, in `folder` or above it.
-std::optional<ProjectSettings> find_project_settings(const fs::path& folder);
+/// The table of the nearest pyproject.toml, in `folder` or above it. Unless it `is_needed`, a mistake in a file that
+/// knows nothing of us is not ours to report.
+std::optional<ProjectSettings> find_project_settings(const fs::path& folder, bool is_needed);
 std::string project_settings_as_json(const std::optional<ProjectSettings>& settings);
 
 }  // namespace cuda_portable

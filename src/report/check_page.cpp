@@ -14,18 +14,37 @@ namespace {
 using SurveyedFile = std::pair<const FileResult*, const Survey*>;
 
 /// The verdicts on all of these files together. GPUs that nobody named, and that run nothing, are left out.
+struct GpuVerdicts {
+  Gpu gpu;
+  Verdict own;
+  std::vector<Verdict> grid;
+};
+
+/// The files of a container image are judged only for the GPUs of its host.
+std::vector<GpuVerdicts> combine_by_gpu(const std::vector<SurveyedFile>& files) {
+  std::vector<GpuVerdicts> all;
+  std::map<std::string, std::size_t> places;
+  for (const auto& [result, survey] : files) {
+    for (std::size_t index = 0; index < result->gpus.size(); ++index) {
+      const auto& cell = result->gpus[index];
+      const auto [place, is_new] = places.try_emplace(gpu_with_driver(cell.gpu), all.size());
+      auto& row =
+          is_new ? all.emplace_back(GpuVerdicts{cell.gpu, cell.verdict, survey->grid[index]}) : all[place->second];
+      row.own = combined(row.own, cell.verdict);
+      std::transform(row.grid.begin(), row.grid.end(), survey->grid[index].begin(), row.grid.begin(), combined);
+    }
+  }
+  return all;
+}
+
 Table driver_grid(const std::vector<SurveyedFile>& files) {
   Table rows(1, {Cell("GPU")});
   for (const auto& driver : recent_driver_branches()) rows[0].emplace_back(driver.text());
-  const auto& first = *files.front().first;
-  for (std::size_t gpu = 0; gpu < first.gpus.size(); ++gpu) {
-    auto verdicts = files.front().second->grid[gpu];
-    for (const auto& [result, survey] : files)
-      std::transform(verdicts.begin(), verdicts.end(), survey->grid[gpu].begin(), verdicts.begin(), combined);
-    if (first.lists_known_gpus &&
+  for (const auto& [gpu, own, verdicts] : combine_by_gpu(files)) {
+    if (files.front().first->lists_known_gpus &&
         std::all_of(verdicts.begin(), verdicts.end(), [](Verdict each) { return each == Verdict::fail; }))
       continue;
-    auto& row = rows.emplace_back(1, gpu_with_capability(first.gpus[gpu].gpu));
+    auto& row = rows.emplace_back(1, gpu_with_capability(gpu));
     row.insert(row.end(), verdicts.begin(), verdicts.end());
   }
   return rows;
@@ -33,12 +52,9 @@ Table driver_grid(const std::vector<SurveyedFile>& files) {
 
 std::vector<Cell> verdict_tags(const std::vector<SurveyedFile>& files) {
   std::vector<Cell> cells;
-  const auto& first = *files.front().first;
-  for (std::size_t gpu = 0; gpu < first.gpus.size(); ++gpu) {
-    auto verdict = first.gpus[gpu].verdict;
-    for (const auto& [result, survey] : files) verdict = combined(verdict, result->gpus[gpu].verdict);
-    if (!first.lists_known_gpus || verdict != Verdict::fail)
-      cells.emplace_back(verdict).text.insert(0, first.gpus[gpu].gpu.name + " ");
+  for (const auto& [gpu, verdict, grid] : combine_by_gpu(files)) {
+    if (!files.front().first->lists_known_gpus || verdict != Verdict::fail)
+      cells.emplace_back(verdict).text.insert(0, gpu.name + " ");
   }
   return cells;
 }

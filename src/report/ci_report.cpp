@@ -7,6 +7,7 @@
 
 #include "os/files.hpp"
 #include "os/platform.hpp"
+#include "support/sha256.hpp"
 #include "support/text.hpp"
 
 namespace cuda_portable {
@@ -53,22 +54,38 @@ std::string uri_of(const fs::path& file) {
          percent_encoded(path_text(file.relative_path()), is_special);
 }
 
-nlohmann::json sarif_result(const Finding& finding, const std::string& input) {
+nlohmann::json sarif_result(const Finding& finding, const std::string& input, std::map<std::string, int>& occurrences) {
   const auto& path = finding.file.empty() ? input : finding.file;
   nlohmann::json location;
   location["physicalLocation"] = {{"artifactLocation", {{"uri", uri_of(file_on_disk(path))}}},
                                   {"region", {{"startLine", 1}}}};
   if (const auto member = path.find('!'); member != std::string::npos)
     location["logicalLocations"].push_back({{"fullyQualifiedName", path.substr(member + 1)}, {"kind", "module"}});
-  nlohmann::json result{{"ruleId", finding.code.name},
+  nlohmann::json result{{"ruleId", finding.code->name},
                         {"level", name_of(finding.severity)},
                         {"message", {{"text", whole_message(finding)}}},
                         {"locations", nlohmann::json::array({location})}};
   // All of a binary's findings are on one line, so the line cannot tell them apart from run to run.
   result["partialFingerprints"]["cudaPortable/v1"] =
-      fmt::format("{}:{}:{}", finding.code.name, finding.gpu, path.substr(path.find_last_of("/!") + 1));
+      fmt::format("{}:{}:{}", finding.code->name, finding.gpu, path.substr(path.find_last_of("/!") + 1));
+  const auto kernel = finding.kernels.empty() || finding.code->topic != Topic::hazard ? "" : finding.kernels.front();
+  const auto hash =
+      sha256(fmt::format("{}:{}:{}:{}", finding.code->name, finding.gpu, path.substr(path.rfind('!') + 1), kernel))
+          .substr(0, 16);
+  result["partialFingerprints"]["primaryLocationLineHash"] = fmt::format("{}:{}", hash, ++occurrences[hash]);
   if (!finding.gpu.empty()) result["properties"]["gpu"] = finding.gpu;
   return result;
+}
+
+nlohmann::json sarif_rule(const Code& code) {
+  std::string text(code->explanation);
+  std::erase(text, '`');
+  const auto help = code->cuda_error.empty() ? text : fmt::format("{} CUDA's error is {}.", text, code->cuda_error);
+  return {{"id", code->name},
+          {"shortDescription", {{"text", text.substr(0, text.find(". "))}}},
+          {"fullDescription", {{"text", text}}},
+          {"help", {{"text", help + " Each alert's message has the fix."}}},
+          {"defaultConfiguration", {{"level", name_of(code->severity)}}}};
 }
 
 }  // namespace
@@ -76,9 +93,10 @@ nlohmann::json sarif_result(const Finding& finding, const std::string& input) {
 std::string findings_as_sarif(const std::vector<Finding>& findings, const std::string& input) {
   auto results = nlohmann::json::array();
   auto rules = nlohmann::json::array();
+  std::map<std::string, int> occurrences;
   for (const auto& finding : findings) {
-    results.push_back(sarif_result(finding, input));
-    const nlohmann::json rule{{"id", finding.code.name}};
+    results.push_back(sarif_result(finding, input, occurrences));
+    const auto rule = sarif_rule(finding.code);
     if (std::find(rules.begin(), rules.end(), rule) == rules.end()) rules.push_back(rule);
   }
   const nlohmann::json run{{"tool", {{"driver", {{"name", "cuda-portable"}, {"rules", rules}}}}}, {"results", results}};
@@ -90,11 +108,11 @@ std::string findings_as_sarif(const std::vector<Finding>& findings, const std::s
 
 std::string findings_as_annotations(const std::vector<Finding>& findings) {
   std::string text;
-  for (const auto& finding : findings) {
+  for (const auto& finding : merge_gpus(findings)) {
     const auto file = with_encoded(printable(path_text(file_on_disk(finding.file))), "%:,");
     text += fmt::format(
         "::{} {}title={}::{}\n", finding.severity == Severity::note ? "notice" : name_of(finding.severity),
-        file.empty() ? "" : "file=" + file + ",", finding.code.name, with_encoded(whole_message(finding), "%\r\n"));
+        file.empty() ? "" : "file=" + file + ",", finding.code->name, with_encoded(whole_message(finding), "%\r\n"));
   }
   return text;
 }

@@ -2,17 +2,17 @@
 
 #include <fmt/format.h>
 
-#include "findings/support_codes.hpp"
+#include "findings/finding.hpp"
 #include "support/text.hpp"
 
 namespace cuda_portable {
 
-std::vector<Finding> InputGaps::as_findings() const {
+std::vector<Finding> gaps_as_findings(const InputGaps& gaps) {
   std::vector<Finding> findings;
-  for (const auto& [path, cause] : unreadable)
-    findings.push_back({.code = codes::unreadable, .headline = cause, .file = path});
-  for (const auto& [path, cause] : not_read)
-    findings.push_back({.code = codes::not_read, .severity = Severity::warning, .headline = cause, .file = path});
+  for (const auto& gap : gaps.unreadable)
+    findings.push_back({.code = codes::unreadable, .headline = gap.cause, .file = gap.path});
+  for (const auto& gap : gaps.not_read)
+    findings.push_back({.code = codes::not_read, .headline = gap.cause, .file = gap.path});
   return findings;
 }
 

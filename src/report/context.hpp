@@ -6,21 +6,12 @@
 #include <vector>
 
 #include "findings/finding.hpp"
+#include "inputs/tree.hpp"
 #include "shipped/unused_code.hpp"
 
 namespace cuda_portable {
 
-struct UnreadableFile {
-  std::string path;
-  std::string cause;
-};
-
-struct InputGaps {
-  std::vector<UnreadableFile> unreadable;  ///< These make the exit code 2
-  std::vector<UnreadableFile> not_read;    ///< These may hold GPU code, and are no error
-
-  [[nodiscard]] std::vector<Finding> as_findings() const;
-};
+std::vector<Finding> gaps_as_findings(const InputGaps& gaps);
 
 struct BaselineTally {
   std::size_t accepted = 0;

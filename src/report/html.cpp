@@ -93,7 +93,7 @@ std::string html_page(std::string_view command, const ReportContext& context, co
   auto html = fmt::format("{0}<title>{1}: cuda-portable {2}</title>\n<h1>cuda-portable {2}: {1}</h1>\n", page_head,
                           html_text(context.subject), command);
   html += fmt::format("<p class=\"answer {}\">{}</p>\n", class_of(answer), html_text(answer.text));
-  html += html_findings(context.gaps.as_findings()) + top;
+  html += html_findings(gaps_as_findings(context.gaps)) + top;
   for (const auto& line : context.closing_lines()) html += fmt::format("<p>{}</p>\n", html_text(line));
   return html + (packages.empty() ? "" : "<h2>Packages and files</h2>\n") + packages + "</html>\n";
 }

@@ -8,7 +8,7 @@ namespace cuda_portable {
 namespace {
 
 nlohmann::json finding_as_json(const Finding& finding) {
-  nlohmann::json row{{"code", finding.code.name},
+  nlohmann::json row{{"code", finding.code->name},
                      {"severity", name_of(finding.severity)},
                      {"message", finding.headline},
                      {"details", finding.details},
@@ -26,7 +26,7 @@ nlohmann::json finding_as_json(const Finding& finding) {
 
 nlohmann::json gaps_as_json(const std::vector<UnreadableFile>& files) {
   auto rows = nlohmann::json::array();
-  for (const auto& [path, cause] : files) rows.push_back({{"path", path}, {"cause", cause}});
+  for (const auto& [path, cause, is_data] : files) rows.push_back({{"path", path}, {"cause", cause}});
   return rows;
 }
 

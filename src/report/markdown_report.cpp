@@ -6,9 +6,17 @@
 namespace cuda_portable {
 namespace {
 
-std::string as_markdown_text(std::string_view text) {
+std::string as_markdown_text(std::string_view text, bool opens_line = true) {
   std::string escaped;
-  for (const char letter : printable(text)) {
+  for (const char letter : printable(trim(text))) {
+    // At the start of a line these would open a list, or underline a heading.
+    const bool follows_number = !escaped.empty() && escaped.find_first_not_of("0123456789") == std::string::npos;
+    if (std::string_view(escaped.empty()  ? "-+="
+                         : follows_number ? ".)"
+                                          : "")
+                .find(letter) != std::string_view::npos &&
+        opens_line)
+      escaped += '\\';
     if (letter == '<' || letter == '>' || letter == '&') {
       escaped += letter == '<' ? "&lt;" : letter == '>' ? "&gt;" : "&amp;";
       continue;
@@ -22,7 +30,7 @@ std::string as_markdown_text(std::string_view text) {
 std::string as_markdown_table(const Table& rows) {
   std::string text;
   for (const auto& row : rows) {
-    for (const auto& cell : row) text += fmt::format("| {} ", as_markdown_text(cell.text));
+    for (const auto& cell : row) text += fmt::format("| {} ", as_markdown_text(cell.text, false));
     text += "|\n";
     if (&row != rows.data()) continue;
     for (std::size_t column = 0; column < row.size(); ++column) text += "|---";
@@ -38,7 +46,7 @@ std::string summary_as_markdown(const Summary& summary) {
   auto text = fmt::format("### cuda-portable {}\n\n{}", summary.command, paragraph(summary.heading));
   if (summary.table.size() > 1) text += as_markdown_table(summary.table) + "\n";
   text += paragraph(summary.caption);
-  for (const auto& finding : summary.findings) {
+  for (const auto& finding : merge_gpus(summary.findings)) {
     text += fmt::format("- **{}** {}\n", name_of(finding.severity), as_markdown_text(finding.headline));
     for (const auto& detail : finding.details) text += fmt::format("  - {}\n", as_markdown_text(detail));
     for (const auto& fix : finding.fixes) text += fmt::format("  - Fix: {}\n", as_markdown_text(fix));

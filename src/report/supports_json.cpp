@@ -24,7 +24,9 @@ std::string supports_as_json(const SupportReport& report, const ReportContext& c
     const auto& row = report.rows()[gpu];
     auto packages = nlohmann::json::array();
     for (std::size_t index = 0; index < report.packages().size(); ++index) {
+      if (!report.packages()[index].is_for(row.gpu)) continue;
       auto package = package_as_json(&report.packages()[index]);
+      if (const auto* root = report.packages()[index].root) package["image"] = root->name;
       package["supported"] = name_of(row.standings[index].support);
       package["driver_floor"] = floor_as_json(row.standings[index].floor);
       package["findings"] = findings_as_json(report.findings(gpu, index));

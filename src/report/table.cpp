@@ -7,6 +7,7 @@
 
 #include "os/files.hpp"
 #include "support/paths.hpp"
+#include "support/text.hpp"
 
 namespace cuda_portable {
 namespace {
@@ -79,20 +80,28 @@ Table file_table(const std::vector<FileResult>& results) {
     rows.push_back({result.path});
   }
   move_shared_place_to_heading(rows);
-  for (std::size_t column = 0; !judged.empty() && column < judged.front()->gpus.size(); ++column) {
-    const auto& gpu = judged.front()->gpus[column].gpu;
-    if (std::all_of(judged.begin(), judged.end(), [&](const FileResult* file) {
-          return file->lists_known_gpus && file->gpus[column].verdict == Verdict::fail;
-        })) {
-      continue;
+  // The files of a container image are judged only for the GPUs of its host.
+  std::vector<std::string> columns;
+  for (const auto* file : judged) {
+    for (const auto& cell : file->gpus) add_once(columns, gpu_with_driver(cell.gpu));
+  }
+  for (const auto& column : columns) {
+    std::vector<Cell> cells;
+    bool is_of_interest = false;
+    for (const auto* file : judged) {
+      const auto cell = std::find_if(file->gpus.begin(), file->gpus.end(),
+                                     [&](const GpuResult& each) { return gpu_with_driver(each.gpu) == column; });
+      if (cell == file->gpus.end()) {
+        cells.emplace_back("-");
+        continue;
+      }
+      is_of_interest |= !file->lists_known_gpus || cell->verdict != Verdict::fail;
+      const auto floor = cell->driver_floor ? cell->driver_floor->branch().text() : "?";
+      cells.emplace_back(cell->verdict, file->lists_known_gpus && loads(cell->verdict) ? " " + floor : "");
     }
-    rows[0].emplace_back(gpu_with_driver(gpu));
-    for (std::size_t row = 0; row < judged.size(); ++row) {
-      const auto& cell = judged[row]->gpus[column];
-      const bool shows_floor = judged[row]->lists_known_gpus && loads(cell.verdict);
-      const auto floor = cell.driver_floor ? cell.driver_floor->branch().text() : "?";
-      rows[row + 1].emplace_back(cell.verdict, shows_floor ? " " + floor : "");
-    }
+    if (!is_of_interest) continue;
+    rows[0].emplace_back(column);
+    for (std::size_t row = 0; row < judged.size(); ++row) rows[row + 1].push_back(cells[row]);
   }
   return rows;
 }

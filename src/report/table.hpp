@@ -3,8 +3,8 @@
 #include <string>
 #include <vector>
 
-#include "predict/support.hpp"
-#include "shipped/check.hpp"
+#include "assess/file_assessment.hpp"
+#include "assess/package_assessment.hpp"
 
 namespace cuda_portable {
 

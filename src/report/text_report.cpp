@@ -51,11 +51,12 @@ std::string list_kernel_names(const KernelNames& symbols, const KernelLimits& li
 
 std::string findings_as_text(const std::vector<Finding>& findings) {
   std::string text;
-  for (const auto& finding : findings) {
+  for (const auto& finding : merge_gpus(findings)) {
     const char* prefix = finding.severity == Severity::error     ? "error: "
                          : finding.severity == Severity::warning ? "warning: "
                                                                  : "";
-    text += fmt::format("{}{}\n", prefix, printable(finding.headline));
+    text += fmt::format("{}{}{}\n", prefix, printable(finding.headline),
+                        finding.code == codes::summary ? "" : fmt::format(" [{}]", finding.code->name));
     for (const auto& detail : finding.details) text += fmt::format("  {}\n", printable(detail));
     for (const auto& fix : finding.fixes) text += fmt::format("  Fix: {}\n", printable(fix));
   }

@@ -60,7 +60,7 @@ std::string Baseline::path_within_input(const std::string& path) const {
 
 bool Baseline::accepts(const Finding& finding, const std::vector<std::string>& particulars) {
   if (!is_in_use() || finding.severity == Severity::note) return false;
-  const std::tuple key(printable(path_within_input(finding.file)), std::string(finding.code.name), finding.gpu);
+  const std::tuple key(printable(path_within_input(finding.file)), std::string(finding.code->name), finding.gpu);
   const bool is_writing = !options_.write_to.empty();
   if (!is_writing && !entries_.contains(key)) return false;
   // By name, since a static kernel's symbol changes with its file's path.

@@ -5,7 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "compat/gpu_limits.hpp"
-#include "findings/gpu_test_codes.hpp"
+#include "findings/finding.hpp"
 #include "os/demangle.hpp"
 #include "predict/kernel_needs.hpp"
 #include "support/text.hpp"

@@ -5,8 +5,9 @@
 #include <algorithm>
 #include <array>
 #include <map>
+#include <utility>
 
-#include "findings/diff_codes.hpp"
+#include "assess/assess.hpp"
 #include "findings/outcomes.hpp"
 #include "predict/prediction.hpp"
 #include "support/text.hpp"
@@ -16,16 +17,16 @@ namespace {
 
 /// What a release's files support together: the worst verdict and the highest floor.
 GpuResult result_of_release(const Release& release, std::size_t index) {
-  const auto first = release.results.empty() ? Verdict::fail : release.results.front()[index].verdict;
-  GpuResult all{release.gpus[index], first, 0, {}, {}};
+  GpuResult all{release.gpus[index], Verdict::fail, 0, {}, {}};
   bool is_floor_known = true;
+  bool is_first = true;
   for (const auto& results : release.results) {
     const auto& one = results[index];
-    all.verdict = combined(all.verdict, one.verdict);
+    if (one.counts) all.verdict = std::exchange(is_first, false) ? one.verdict : combined(all.verdict, one.verdict);
     if (all.error == 0) all.error = one.error;
     all.images.insert(one.images.begin(), one.images.end());
     all.driver_floor = std::max(all.driver_floor, one.driver_floor);
-    is_floor_known = is_floor_known && (one.driver_floor || !loads(one.verdict));
+    is_floor_known = is_floor_known && (one.driver_floor || !loads(one.verdict) || !one.counts);
   }
   if (!is_floor_known) all.driver_floor.reset();
   return all;
@@ -95,18 +96,30 @@ Change classify_change(const GpuResult& before, const GpuResult& after) {
 
 }  // namespace
 
-void Release::add(const DeviceCode& code) {
-  if (!code.has_kernels()) return;
-  bytes += code.binary().device_code_bytes();
+void Release::add(const DeviceCode& code, const Root* root) {
+  if (!code.has_kernels() && !code.calls_cuda()) return;
+  if (code.has_kernels()) bytes += code.binary().device_code_bytes();
   code.prefetch_kernel_names();
   kernel_limits.add(code);
   std::vector<FileOnGpu> own;
   std::map<const Container*, std::vector<std::optional<Verdict>>> verdicts;
   for (std::size_t index = 0; index < gpus.size(); ++index) {
+    if (root != nullptr && !root->serves(gpus[index])) {
+      own.push_back({Verdict::cubin, 0, {}, {}, false});
+      continue;
+    }
     const auto prediction = predict(code, Machine::of(gpus[index]));
-    own.push_back({prediction.verdict, prediction.error, prediction.images, driver_floor(code, prediction).version});
+    const bool counts = code.has_kernels() || prediction.host_failure;
+    own.push_back({counts ? prediction.verdict : Verdict::cubin, prediction.error, prediction.images,
+                   driver_floor(code, prediction).version, counts});
+    const auto note = [&](const Outcome& outcome, Verdict verdict) {
+      verdicts.try_emplace(outcome.container, gpus.size()).first->second[index] = verdict;
+    };
     for (const auto& outcome : prediction.outcomes) {
-      if (outcome.counts()) verdicts.try_emplace(outcome.container, gpus.size()).first->second[index] = outcome.verdict;
+      if (outcome.counts()) note(outcome, Verdict::cubin);
+    }
+    for (const auto& [fault, outcome] : assess(prediction, false, {})) {
+      if (outcome != nullptr) note(*outcome, outcome->verdict);
     }
   }
   const auto same = std::find(results.begin(), results.end(), own);
@@ -171,8 +184,11 @@ ReleaseDiff compare_releases(const Release& before, const Release& after, bool w
     }
     const auto who = known[index].describe();
     const auto add = [&](Code code, Severity severity, std::string headline) {
-      diff.findings.push_back(
-          {.code = code, .severity = severity, .headline = std::move(headline), .gpu = known[index].name});
+      diff.findings.push_back({.code = code,
+                               .severity = severity,
+                               .headline = std::move(headline),
+                               .gpu = known[index].name,
+                               .gpu_words = who});
     };
     if (gpu.change == Change::lost) {
       add(codes::gpu_lost, Severity::error,

@@ -2,7 +2,8 @@
 
 #include <map>
 
-#include "shipped/check.hpp"
+#include "assess/file_assessment.hpp"
+#include "inputs/root.hpp"
 #include "shipped/kernel_limits.hpp"
 
 namespace cuda_portable {
@@ -19,6 +20,7 @@ struct FileOnGpu {
   int error = 0;
   std::set<ImageName> images;
   std::optional<Version> driver_floor;
+  bool counts = true;  ///< False for host code that nothing stops, and for another host's image
 
   bool operator==(const FileOnGpu&) const = default;
 };
@@ -39,7 +41,7 @@ struct Release {
   KernelLimits kernel_limits;
   std::uint64_t bytes = 0;
 
-  void add(const DeviceCode& code);
+  void add(const DeviceCode& code, const Root* root);
   [[nodiscard]] const FileOnGpu& result_of(const ReleaseFile& file, std::size_t gpu) const {
     return results[file.results][gpu];
   }

@@ -4,13 +4,13 @@
 
 #include <map>
 
-#include "shipped/support_findings.hpp"
+#include "support/text.hpp"
 
 namespace cuda_portable {
 namespace {
 
 auto cause_of_finding(const Finding& finding) {
-  return std::tuple(finding.code.name, finding.severity, finding.gpu, finding.fixes);
+  return std::tuple(finding.code->name, finding.severity, finding.gpu, finding.fixes);
 }
 
 }  // namespace

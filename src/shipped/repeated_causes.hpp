@@ -1,6 +1,6 @@
 #pragma once
 
-#include "shipped/check.hpp"
+#include "assess/file_assessment.hpp"
 
 namespace cuda_portable {
 

@@ -1,21 +1,16 @@
 #include "shipped/software.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "compat/package_facts.hpp"
 #include "inputs/file_kinds.hpp"
 #include "os/patterns.hpp"
 #include "os/platform.hpp"
+#include "support/paths.hpp"
 
 namespace cuda_portable {
 namespace {
-
-struct PackageContents {
-  const PackageName* listed = nullptr;
-  std::string place{};
-  std::vector<FileProfile> files{};
-  std::vector<BundledCompiler> compilers{};
-};
 
 std::size_t end_of_names(const std::string& path, std::size_t from, int names) {
   auto end = from;
@@ -31,14 +26,59 @@ std::size_t input_length(const std::string& path, const std::vector<std::string>
   return longest;
 }
 
-std::vector<std::string> find_requirements_not_judged(const PackageName& package, const InstalledPackages& installed) {
+std::vector<std::string> find_requirements_not_judged(const PackageName& package,
+                                                      const std::vector<PackageContents>& all) {
   std::set<std::string> names;
   for (const auto& name : package.requirements) {
     if (!package.is_installed && matches_any(name, package_facts().requirements_with_gpu_code)) names.insert(name);
   }
   if (names.empty()) return {};
-  for (const auto& other : installed.all()) names.erase(normal_package_name(other.name));
+  for (const auto& other : all) names.erase(normal_package_name(other.id.name));
   return {names.begin(), names.end()};
+}
+
+/// Single images that stand alike with every machine become one file.
+void add_folding_stores(PackageFile file, std::vector<PackageFile>& files) {
+  const auto is_single_image = [](const PackageFile& each) {
+    return each.is_store && each.parts.size() == 1 && each.parts[0].images.size() == 1 && each.needed.empty() &&
+           each.soname.empty();
+  };
+  const auto twin =
+      !is_single_image(file) ? files.end() : std::find_if(files.begin(), files.end(), [&](const PackageFile& other) {
+        return is_single_image(other) && other.parts[0].outlook == file.parts[0].outlook && other.role == file.role;
+      });
+  if (twin == files.end()) return files.push_back(std::move(file));
+  ++twin->files;
+  twin->bytes += file.bytes;
+  twin->parts.front().add_kernels(file.parts.front());
+}
+
+void move_into(PackageContents& package, PackageContents& file, bool is_test) {
+  for (auto& each : file.files) {
+    if (is_test) each.role = FileRole::not_run;
+    add_folding_stores(std::move(each), package.files);
+  }
+  package.compilers.insert(package.compilers.end(), file.compilers.begin(), file.compilers.end());
+  package.libraries.present.merge(file.libraries.present);
+  package.libraries.linked.merge(file.libraries.linked);
+  package.bytes += file.bytes;
+  for (const auto& [users, bytes] : file.use) package.use[users] += bytes;
+}
+
+/// An environment's own packages hide those of the same name that it inherits.
+bool is_shadowed(const PackageName& package, const InstalledPackages& installed,
+                 const std::vector<std::string>& inputs) {
+  if (package.site.empty() || input_length(package.site, inputs) > 0) return false;
+  for (const auto& other : installed.all()) {
+    if (&other == &package) break;
+    if (!other.site.empty() && normal_package_name(other.name) == normal_package_name(package.name)) return true;
+  }
+  return false;
+}
+
+bool has_gpu_code(const PackageContents& package) {
+  return !package.compilers.empty() ||
+         std::any_of(package.files.begin(), package.files.end(), [](const auto& file) { return file.has_kernels; });
 }
 
 std::uint64_t bytes_of_own_code(const Package& package) {
@@ -54,12 +94,6 @@ std::string name_of_place(const std::string& place) {
     return place.substr(root + 1);
   const auto path = fs::absolute(place).lexically_normal();
   return own_name(path_text(path.has_filename() ? path : path.parent_path()));
-}
-
-std::uint64_t Package::bytes() const {
-  std::uint64_t all = 0;
-  for (const auto& file : code.files) all += file.bytes;
-  return all;
 }
 
 std::string place_of_loose_file(const std::string& path, const std::vector<std::string>& inputs) {
@@ -80,53 +114,81 @@ std::string place_of_loose_file(const std::string& path, const std::vector<std::
 
 void SoftwareCollector::add(const DeviceCode& code) {
   const auto& binary = code.binary();
+  auto& own = files_.emplace_back(binary.path, PackageContents()).second;
+  own.bytes = binary.device_code_bytes();
   if (binary.format == "elf") {
-    libraries_.present.insert(own_name(binary.path));
-    if (!binary.dynamic.soname.empty()) libraries_.present.insert(binary.dynamic.soname);
-    libraries_.linked.insert(binary.dynamic.needed.begin(), binary.dynamic.needed.end());
+    own.libraries.present.insert(own_name(binary.path));
+    if (!binary.dynamic.soname.empty()) own.libraries.present.insert(binary.dynamic.soname);
+    own.libraries.linked.insert(binary.dynamic.needed.begin(), binary.dynamic.needed.end());
   }
   if (auto compiler = find_compiler(binary)) {
-    compilers_.push_back(std::move(*compiler));
-  } else if (auto file = profiler_.profile(code); !file.parts.empty()) {
-    files_.push_back(std::move(file));
+    own.compilers.push_back(std::move(*compiler));
+  } else if (auto file = sketcher_.sketch(code, own.use); !file.parts.empty()) {
+    own.files.push_back({std::move(file)});
   }
 }
 
-std::vector<Package> SoftwareCollector::finish(const InstalledPackages& installed,
-                                               const std::vector<std::string>& inputs) {
-  for (auto& name : installed.alias_names()) libraries_.present.insert(std::move(name));
-  std::deque<PackageContents> all;
-  std::map<std::pair<const PackageName*, std::string>, PackageContents*> by_owner;
-  const auto contents_of = [&](const PackageName* listed, const std::string& place) -> PackageContents& {
-    auto& contents = by_owner[{listed, place}];
-    if (contents == nullptr) contents = &all.emplace_back(PackageContents{listed, place});
-    return *contents;
+std::vector<PackageContents> SoftwareCollector::sort_into_packages(const Tree& tree,
+                                                                   const std::vector<std::string>& inputs) {
+  for (const auto& link : tree.links_to_binaries())
+    files_.emplace_back(link, PackageContents()).second.libraries.present.insert(own_name(link));
+  std::vector<PackageContents> all;
+  std::map<std::tuple<const PackageName*, const Root*, std::string>, std::size_t> places;
+  const auto contents_of = [&](const PackageName* listed, const Root* root,
+                               const std::string& place) -> PackageContents& {
+    const auto [entry, is_new] = places.try_emplace({listed, root, place}, all.size());
+    if (is_new)
+      all.push_back({listed == nullptr ? PackageName{name_of_place(place)} : *listed, listed != nullptr, root});
+    return all[entry->second];
   };
-  const auto home_of = [&](const std::string& path) -> PackageContents& {
-    const auto* listed = installed.owner_of(path);
-    return contents_of(listed, listed == nullptr ? place_of_loose_file(path, inputs) : "");
-  };
-  for (auto& file : files_) home_of(file.path).files.push_back(std::move(file));
-  for (auto& compiler : compilers_) home_of(compiler.path).compilers.push_back(std::move(compiler));
-  const bool has_company = all.size() > 1;
-  for (const auto& package : installed.all()) {
-    if (!package.is_installed && (by_owner.empty() || !find_requirements_not_judged(package, installed).empty()))
-      contents_of(&package, "");
+  for (auto& [label, file] : std::exchange(files_, {})) {
+    const auto [listed, is_test] = tree.packages.belonging_of(label);
+    if (listed != nullptr && is_shadowed(*listed, tree.packages, inputs)) continue;
+    move_into(contents_of(listed, tree.root_of(label), listed == nullptr ? place_of_loose_file(label, inputs) : ""),
+              file, is_test);
   }
+  for (const auto& package : tree.packages.all()) {
+    if (!package.is_installed) contents_of(&package, tree.root_of(package.site), "");
+  }
+  return all;
+}
 
+std::vector<Package> arrange_packages(const std::vector<PackageContents>& all, const Tree& tree) {
+  std::map<const Root*, LibraryNames> libraries;
+  std::map<const Root*, int> with_gpu_code;
+  for (const auto& each : all) {
+    libraries[each.root].present.insert(each.libraries.present.begin(), each.libraries.present.end());
+    libraries[each.root].linked.insert(each.libraries.linked.begin(), each.libraries.linked.end());
+    with_gpu_code[each.root] += has_gpu_code(each) ? 1 : 0;
+  }
   std::vector<Package> packages;
-  for (auto& [listed, place, files, compilers] : all) {
-    auto id = listed == nullptr ? PackageName{name_of_place(place)} : *listed;
-    const PackageContext context{files.empty() ? 0 : input_length(files.front().path, inputs), listed != nullptr,
-                                 listed != nullptr && !listed->is_installed, has_company};
-    auto absent = find_requirements_not_judged(id, installed);
-    packages.push_back({std::move(id), arrange_package(std::move(files), std::move(compilers), libraries_, context),
+  for (const auto& each : all) {
+    const PackageContext context{each.is_listed, each.is_listed && !each.id.is_installed, with_gpu_code[each.root] > 1};
+    auto absent = find_requirements_not_judged(each.id, all);
+    const bool is_of_interest = context.is_alone && (with_gpu_code[each.root] == 0 || !absent.empty());
+    if (each.files.empty() && each.compilers.empty() && !is_of_interest) continue;
+    packages.push_back({each.id, arrange_package(each.files, each.compilers, libraries[each.root], context), each.root,
                         std::move(absent)});
   }
   std::stable_sort(packages.begin(), packages.end(), [](const Package& left, const Package& right) {
     return std::pair(bytes_of_own_code(left), left.bytes()) > std::pair(bytes_of_own_code(right), right.bytes());
   });
+  for (const auto& root : tree.roots) {
+    if (root.is_absent || !root.requirements.empty()) packages.push_back({{root.name}, {}, &root, {}, true});
+  }
   return packages;
+}
+
+CodeUse measure_use(const std::vector<PackageContents>& all, const std::vector<Gpu>& gpus) {
+  CodeUse use;
+  for (const auto& package : all) {
+    use.bytes += package.bytes;
+    for (const auto& entry : package.use) {
+      if (std::none_of(gpus.begin(), gpus.end(), [&](const Gpu& gpu) { return entry.first.contains(gpu.sm); }))
+        use.unused_bytes += entry.second;
+    }
+  }
+  return use;
 }
 
 }  // namespace cuda_portable

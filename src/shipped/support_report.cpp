@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "support/text.hpp"
+
 namespace cuda_portable {
 namespace {
 
@@ -31,13 +33,13 @@ ShortfallGroups group_by_cause(const ShortfallGroups& singles) {
     const auto& each = group.front();
     const void* owner = is_mere_limit(each) ? static_cast<const void*>(each.package) : each.row;
     if (each.shortfall->lack == Lack::optional_part) owner = nullptr;
-    return std::tuple(each.shortfall->lack, code_of(*each.shortfall).name, owner);
+    return std::tuple(each.shortfall->lack, each.shortfall->code, owner);
   });
   auto groups = merge_groups(by_gpu, [](const auto& group) {
     std::set<std::pair<const void*, const void*>> files;
     for (const auto& each : group) files.emplace(each.shortfall->file, each.shortfall->compiler);
     const auto& first = *group.front().shortfall;
-    return std::tuple(first.lack, code_of(first).name, first.choice.reason.limit, files);
+    return std::tuple(first.lack, first.code, first.choice.reason.limit, files);
   });
   std::stable_sort(groups.begin(), groups.end(), [](const auto& left, const auto& right) {
     return left.front().shortfall->lack < right.front().shortfall->lack;
@@ -47,18 +49,12 @@ ShortfallGroups group_by_cause(const ShortfallGroups& singles) {
 
 }  // namespace
 
-SupportReport::SupportReport(std::vector<Package> packages, const SupportQuestion& question, const Settings& settings,
+SupportReport::SupportReport(std::vector<Package> packages, const std::vector<Gpu>& gpus, const Settings& settings,
                              Baseline& baseline)
     : packages_(std::move(packages)),
-      rows_(answer_support(packages_, question)),
-      grid_drivers_(question.grid_drivers()),
+      rows_(answer_support(packages_, gpus, settings.grid_drivers, settings.is_unseen)),
       settings_(settings) {
-  for (auto& row : rows_) {
-    // "It has no GPU code" cannot be said of what was not read.
-    if (settings.has_gaps && row.support == Support::yes && row.decided_by == nullptr) {
-      row.support = Support::unknown;
-      std::fill(row.by_grid_driver.begin(), row.by_grid_driver.end(), Support::unknown);
-    }
+  for (const auto& row : rows_) {
     for (std::size_t index = 0; index < packages_.size(); ++index) {
       for (const auto& shortfall : row.standings[index].shortfalls) {
         const PackageShortfall each{&packages_[index], &row, &shortfall};
@@ -74,9 +70,7 @@ bool SupportReport::runs_somewhere() const {
 
 bool SupportReport::passes() const {
   if (settings_.lists_known_gpus) return runs_somewhere();
-  return std::all_of(shortfalls_.begin(), shortfalls_.end(), is_mere_limit) &&
-         std::none_of(rows_.begin(), rows_.end(),
-                      [](const auto& row) { return row.support == Support::unknown && row.decided_by == nullptr; });
+  return !settings_.is_unseen && std::all_of(shortfalls_.begin(), shortfalls_.end(), is_mere_limit);
 }
 
 Finding SupportReport::word(const std::vector<PackageShortfall>& alike, bool verbose) const {
@@ -87,10 +81,10 @@ Finding SupportReport::word(const std::vector<PackageShortfall>& alike, bool ver
 }
 
 std::string SupportReport::answer() const {
-  if (std::all_of(rows_.begin(), rows_.end(), [](const auto& row) { return row.decided_by == nullptr; })) {
-    if (settings_.has_gaps) return "No GPU code was found, but not everything could be read.";
-    if (std::all_of(packages_.begin(), packages_.end(), [](const auto& each) { return each.bytes() == 0; }))
-      return "It has no GPU code of its own.";
+  if (std::all_of(rows_.begin(), rows_.end(), [](const auto& row) { return row.decided_by == nullptr; }) &&
+      std::all_of(packages_.begin(), packages_.end(), [](const auto& each) { return each.bytes() == 0; })) {
+    return settings_.is_unseen ? "Unknown: no GPU code was found, but not everything could be read."
+                               : "It has no GPU code of its own.";
   }
   std::map<Support, std::vector<std::string>> names;
   std::set<Version> floors;
@@ -109,6 +103,7 @@ std::string SupportReport::answer() const {
                                                              : "Unknown on",
                                     list_in_words(gpus, gpus.size())));
   }
+  if (settings_.is_unseen) sentences.emplace_back("Not everything could be read.");
   if (floors.size() == 1) sentences.push_back(fmt::format("Needs driver {}.", floors.begin()->text()));
   if (floors.size() > 1)
     sentences.push_back(fmt::format("Needs driver {} to {}, by GPU.", floors.begin()->text(), floors.rbegin()->text()));

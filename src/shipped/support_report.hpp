@@ -1,8 +1,8 @@
 // All that the reports of `supports` show.
 #pragma once
 
+#include "assess/package_wording.hpp"
 #include "shipped/baseline.hpp"
-#include "shipped/support_findings.hpp"
 #include "shipped/unused_code.hpp"
 
 namespace cuda_portable {
@@ -13,17 +13,18 @@ class SupportReport {
   struct Settings {
     bool verbose = false;
     bool lists_known_gpus = false;  ///< No GPU was named, so one that is not supported is no error
-    bool has_gaps = false;          ///< Something that may hold GPU code was not read
+    bool is_unseen = false;         ///< Something that may hold GPU code was not read
+    std::vector<Version> grid_drivers{};
   };
 
-  SupportReport(std::vector<Package> packages, const SupportQuestion& question, const Settings& settings,
+  SupportReport(std::vector<Package> packages, const std::vector<Gpu>& gpus, const Settings& settings,
                 Baseline& baseline);
   SupportReport(const SupportReport&) = delete;
   SupportReport& operator=(const SupportReport&) = delete;
 
   [[nodiscard]] const std::vector<Package>& packages() const { return packages_; }
   [[nodiscard]] const std::vector<GpuSupport>& rows() const { return rows_; }
-  [[nodiscard]] const std::vector<Version>& grid_drivers() const { return grid_drivers_; }
+  [[nodiscard]] const std::vector<Version>& grid_drivers() const { return settings_.grid_drivers; }
   [[nodiscard]] bool lists_known_gpus() const { return settings_.lists_known_gpus; }
 
   /// "Runs on A100 and H100, from driver 580.65.06. Not on V100."
@@ -40,7 +41,6 @@ class SupportReport {
 
   std::vector<Package> packages_;
   std::vector<GpuSupport> rows_;
-  std::vector<Version> grid_drivers_;
   Settings settings_;
   std::vector<PackageShortfall> shortfalls_;  ///< But for those that the baseline accepts
 };

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "shipped/check.hpp"
+#include "assess/file_assessment.hpp"
 #include "shipped/inventory.hpp"
 
 namespace cuda_portable {

@@ -24,4 +24,17 @@ std::string normal_path(std::string_view path) {
   return is_absolute ? normal : normal.substr(1);
 }
 
+std::string normal_label(std::string_view label) {
+  const auto inside = label.rfind('!') + 1;
+  return inside == 0
+             ? normal_path(label)
+             : std::string(label.substr(0, inside)) + normal_path(std::string("/").append(label.substr(inside)));
+}
+
+bool is_at_or_below(std::string_view path, std::string_view folder) {
+  if (folder.empty()) return !path.starts_with('/') && !path.starts_with("../");
+  return path.starts_with(folder) && (path.size() == folder.size() || folder.ends_with('/') ||
+                                      path[folder.size()] == '/' || path[folder.size()] == '!');
+}
+
 }  // namespace cuda_portable

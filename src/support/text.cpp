@@ -1,6 +1,6 @@
 #include "support/text.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>
@@ -60,6 +60,17 @@ std::optional<int> parse_digits(std::string_view text) {
   int value = 0;
   for (const char digit : text) value = value * 10 + (digit - '0');
   return value;
+}
+
+void add_once(std::vector<std::string>& texts, std::string text) {
+  if (std::find(texts.begin(), texts.end(), text) == texts.end()) texts.push_back(std::move(text));
+}
+
+std::string list_in_words(const std::vector<std::string>& names, std::size_t most) {
+  if (names.size() < 2) return names.empty() ? "" : names.front();
+  const auto shown = static_cast<std::ptrdiff_t>(names.size() <= most + 1 ? names.size() - 1 : most);
+  return fmt::format("{} and {}", fmt::join(names.begin(), names.begin() + shown, ", "),
+                     names.size() <= most + 1 ? names.back() : fmt::format("{} more", names.size() - most));
 }
 
 std::string count_of(std::size_t count, std::string_view noun) {

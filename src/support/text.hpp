@@ -15,6 +15,9 @@ std::vector<std::string> split(std::string_view text, std::string_view separator
 /// A whole string of at most nine digits.
 std::optional<int> parse_digits(std::string_view text);
 
+void add_once(std::vector<std::string>& texts, std::string text);
+/// "a, b and c", or "a, b and 7 more".
+std::string list_in_words(const std::vector<std::string>& names, std::size_t most);
 /// "1 kernel", "3 kernels".
 std::string count_of(std::size_t count, std::string_view noun);
 std::string format_bytes(std::uint64_t bytes);

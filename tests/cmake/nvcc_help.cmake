@@ -14,7 +14,7 @@ foreach(heading IN LISTS headings)
   set(names ${CMAKE_MATCH_1} ${CMAKE_MATCH_3})
   # The help omits the value of --dependency-output.
   set(expected -arch=sm_80)
-  if(NOT CMAKE_MATCH_2 STREQUAL "" OR CMAKE_MATCH_3 STREQUAL "-MF")
+  if(NOT "${CMAKE_MATCH_2}" STREQUAL "" OR CMAKE_MATCH_3 STREQUAL "-MF")
     set(expected "")
   endif()
   foreach(name IN LISTS names)

@@ -1,18 +1,22 @@
-// One libFuzzer target for every parser. FUZZ_PARSER chooses `text` or `settings`; the seeds choose among binary
-// formats.
+// One libFuzzer target for every parser. FUZZ_PARSER chooses `text`, `settings`, `package` or `image`; the seeds choose
+// among binary formats.
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include "assess/file_assessment.hpp"
+#include "assess/fleet_support.hpp"
 #include "binary/cubin_prefix.hpp"
 #include "device/driver_log.hpp"
 #include "fleet/fleet.hpp"
 #include "fleet/presets.hpp"
 #include "inputs/dependencies.hpp"
+#include "inputs/walker.hpp"
 #include "os/demangle.hpp"
 #include "os/files.hpp"
 #include "planned/plan.hpp"
-#include "shipped/check.hpp"
+#include "pyproject/settings.hpp"
 #include "shipped/inventory.hpp"
+#include "shipped/software.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 
@@ -37,7 +41,18 @@ void fuzz_binary(std::string bytes) {
   static const std::vector gpus{parse_gpu("A100@580"), parse_gpu("H100")};
   const DeviceCode code(read_binary(Region::of(std::move(bytes)), "input"));
   for (const auto& name : demangle_all(take_inventory(code, true).kernels.value_or(KernelNames()))) printable(name);
-  check_file(code, gpus, {.require_ptx = true, .find_hollow = true});
+  assess_file({code}, gpus, {.missing_ptx = Severity::error, .hollow = Severity::warning});
+}
+
+void fuzz_package(std::string bytes) {
+  static const std::vector gpus{parse_gpu("A100@535"), parse_gpu("GH200")};
+  Tree tree;
+  SoftwareCollector collector(SketchScope::of(gpus));
+  InputOptions options;
+  options.passes_over_caches = true;
+  InputWalker walker(options, {[&](Binary binary, bool) { collector.add(DeviceCode(std::move(binary))); }}, tree);
+  walker.walk(Region::of(std::move(bytes)), "input");
+  answer_support(arrange_packages(collector.sort_into_packages(tree, {"input"}), tree), gpus, {}, false);
 }
 
 void fuzz_text(std::string text) {
@@ -50,6 +65,7 @@ void fuzz_settings(const std::string& text) {
   attempt([&] { parse_gpu(text); });
   attempt([&] { parse_driver(text); });
   attempt([&] { parse_loader_cache(text); });
+  attempt([&] { parse_project_settings(text, "pyproject.toml"); });
   static const int file = memfd_create("settings", 0);
   if (ftruncate(file, 0) != 0 || pwrite(file, text.data(), text.size(), 0) < 0) std::abort();
   const auto path = fmt::format("/proc/self/fd/{}", file);
@@ -61,7 +77,11 @@ void fuzz_settings(const std::string& text) {
 void fuzz(std::string bytes) {
   static const auto parser = environment_value("FUZZ_PARSER");
   if (parser == "settings") return fuzz_settings(bytes);
-  attempt([&] { (parser == "text" ? fuzz_text : fuzz_binary)(std::move(bytes)); });
+  attempt([&] {
+    (parser == "text"                           ? fuzz_text
+     : parser == "package" || parser == "image" ? fuzz_package
+                                                : fuzz_binary)(std::move(bytes));
+  });
 }
 
 }  // namespace

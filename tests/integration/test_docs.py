@@ -7,13 +7,17 @@ from harness import ROOT, tool
 PAGES = [*ROOT.glob("*.md"), *(ROOT / "docs").glob("*.md")]
 
 
-def test_the_page_of_findings_lists_exactly_the_codes():
-    sources = "".join(path.read_text() for path in (ROOT / "src").rglob("*.hpp"))
-    causes = (ROOT / "src/compat/cause.cpp").read_text()
-    codes = set(re.findall(r'Code \w+\{"([a-z-]+)"', sources)) | set(re.findall(r'return "([a-z-]+)"', causes))
-    first_cells = re.findall(r"(?m)^\| (`[^|]+) \|", (ROOT / "docs/findings.md").read_text())
-    assert len(codes) > 50
-    assert set(re.findall(r"`([a-z-]+)`", " ".join(first_cells))) == codes
+def test_the_page_of_findings_is_current():
+    assert (ROOT / "docs/findings.md").read_text() == tool("findings").stdout, (
+        "cuda-portable findings > docs/findings.md"
+    )
+
+
+def test_every_code_is_raised_by_a_test():
+    tests = "".join(path.read_text() for path in (ROOT / "tests").glob("[iu]*/*[_.]*") if path.is_file())
+    asserted = re.findall(r"raises\(([^)]*)\)|(code->name == .*|error_codes.*)", tests)
+    named = set(re.findall(r'"([a-z-]+)"', str(asserted)))
+    assert set(re.findall(r"(?m)^\| `([a-z-]+)`", tool("findings").stdout)) - named - {"summary"} == set()
 
 
 def anchors(page):

@@ -49,7 +49,11 @@ def oci_layout(*layers):
 
     manifest = blob(json.dumps({"layers": [blob(gzip.compress(layer(each))) for each in layers]}).encode())
     attestation = blob(json.dumps({"layers": [blob(b"{}")]}).encode()) | {"platform": {"architecture": "unknown"}}
-    platforms = blob(json.dumps({"manifests": [{"digest": "sha256:absent"}, manifest, attestation]}).encode())
+    platforms = blob(
+        json.dumps(
+            {"manifests": [{"digest": "sha256:absent", "platform": {"architecture": "s390x"}}, manifest, attestation]}
+        ).encode()
+    )
     return files | {"index.json": json.dumps({"manifests": [platforms]}).encode(), "oci-layout": b"{}"}
 
 

@@ -9,6 +9,7 @@
 
 #include "catch.hpp"
 #include "compat/selection.hpp"
+#include "findings/codes.hpp"
 #include "os/process.hpp"
 #include "os/scratch.hpp"
 #include "support/text.hpp"
@@ -89,8 +90,9 @@ std::string verdict_of_tool(const JudgedCase& subject) {
   const auto image = picked ? candidates[*picked] : Candidate{ImageName::parse("sm_10").value(), {}, subject.uses_zstd};
   const auto floor = driver_floor(build, image, gpu.sm).version;
   const auto* doubt_or_no = choice.verdict == Verdict::unknown ? "unknown" : "no";
-  return fmt::format("{}|{}|{}|{}|{}", loads(choice.verdict) ? "yes" : doubt_or_no, name_of(choice.cause()),
-                     name_of(choice.reason.cause), picked ? image.name.text() : "", floor ? floor->text() : "unknown");
+  return fmt::format("{}|{}|{}|{}|{}", loads(choice.verdict) ? "yes" : doubt_or_no, Code::of(choice.cause())->name,
+                     Code::of(choice.reason.cause)->name, picked ? image.name.text() : "",
+                     floor ? floor->text() : "unknown");
 }
 
 std::vector<std::string> verdicts_of_planner(const std::vector<JudgedCase>& cases) {

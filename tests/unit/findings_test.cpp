@@ -1,5 +1,5 @@
+#include "assess/file_assessment.hpp"
 #include "catch.hpp"
-#include "shipped/check.hpp"
 #include "synthetic.hpp"
 
 namespace cuda_portable {
@@ -7,9 +7,9 @@ namespace {
 
 using Catch::Matchers::ContainsSubstring;
 
-std::vector<Finding> findings_on(const std::string& bytes, const char* gpus, const CheckPolicy& policy = {},
+std::vector<Finding> findings_on(const std::string& bytes, const char* gpus, const Policy& policy = {},
                                  const std::string& path = "dir/ops.o") {
-  return check_file(*synthetic::read(bytes, path), parse_gpu_list(gpus), policy).findings;
+  return assess_file({*synthetic::read(bytes, path)}, parse_gpu_list(gpus), policy).findings;
 }
 
 }  // namespace
@@ -18,7 +18,7 @@ TEST_CASE("a finding carries its code, GPU, file and kernels beside its sentence
   const auto findings = findings_on(synthetic::object_of_units({{"sm_80", {"_Z5solvePi"}}}), "A100,H100");
   REQUIRE(findings.size() == 1);
   const auto& finding = findings[0];
-  CHECK(finding.code.name == "no-image");
+  CHECK(finding.code->name == "no-image");
   CHECK(finding.gpu == "H100");
   CHECK(finding.file == "dir/ops.o");
   CHECK(finding.kernels == KernelNames{"_Z5solvePi"});
@@ -46,8 +46,8 @@ TEST_CASE("a hazard is told once for all its GPUs, and its code exempts it") {
   REQUIRE(findings.size() == 1);
   CHECK(findings[0].severity == Severity::warning);
   CHECK_THAT(findings[0].headline, ContainsSubstring("A100 (8.0), H100 (9.0)"));
-  CheckPolicy exempting;
-  exempting.ignored_codes = {"embedded-code-unusable", "no-image"};
+  Policy exempting;
+  exempting.ignored_warnings = {codes::embedded_code_unusable, codes::no_image};
   CHECK(findings_on(bytes, "A100,H100", exempting).empty());
   CHECK(has_errors(findings_on(bytes, "T4", exempting)));
 }
@@ -56,7 +56,7 @@ TEST_CASE("cuda-compat on a GeForce is warned of even where the driver suffices"
   const auto code = synthetic::read(synthetic::object_of_units({{"sm_86", {"k"}, {}, {12, 8}}}));
   auto gpus = parse_gpu_list("RTX3090@550.54.14,A40@550.54.14");
   for (auto& gpu : gpus) gpu.forward_compat = Version(12, 8);
-  const auto findings = check_file(*code, gpus, {}).findings;
+  const auto findings = assess_file({*code}, gpus, {}).findings;
   REQUIRE(findings.size() == 1);
   CHECK(findings[0].gpu == "RTX3090");
   CHECK_THAT(findings[0].headline, ContainsSubstring("804"));

@@ -4,9 +4,9 @@
 
 #include <random>
 
+#include "assess/file_assessment.hpp"
 #include "catch.hpp"
 #include "compat/libraries.hpp"
-#include "shipped/check.hpp"
 #include "shipped/inventory.hpp"
 #include "synthetic.hpp"
 
@@ -22,9 +22,9 @@ std::string outlook(const std::string& bytes, const char* gpu, const std::string
   const auto prediction = predict(*code, Machine::of(parse_gpu(gpu)), {.looks_inside = true});
   std::string text(name_of(prediction.verdict));
   for (const auto& outcome : prediction.outcomes) {
-    if (outcome.counts() && !loads(outcome.verdict)) text += fmt::format(" {}", name_of(outcome.cause()));
+    if (outcome.counts() && !loads(outcome.verdict)) text += fmt::format(" {}", Code::of(outcome.cause())->name);
   }
-  for (const auto& hazard : prediction.hazards) text += fmt::format(" +{}", name_of(hazard.reason.cause));
+  for (const auto& hazard : prediction.hazards) text += fmt::format(" +{}", Code::of(hazard.reason.cause)->name);
   return text;
 }
 
@@ -63,9 +63,9 @@ TEST_CASE("a GPU's verdict depends neither on the other GPUs, nor on their order
     std::shuffle(gpus.begin(), gpus.end(), random);
     auto scanned = read_binary(Region::of(bytes), path);
     scan_for_containers(scanned);
-    const auto together = check_file(DeviceCode(std::move(scanned)), gpus, {});
+    const auto together = assess_file({DeviceCode(std::move(scanned))}, gpus, {});
     for (const auto& row : together.gpus) {
-      const auto alone = check_file(*synthetic::read(bytes, path), {row.gpu}, {}).gpus.at(0);
+      const auto alone = assess_file({*synthetic::read(bytes, path)}, {row.gpu}, {}).gpus.at(0);
       REQUIRE(std::tie(alone.verdict, alone.error, alone.images) == std::tie(row.verdict, row.error, row.images));
       seen.insert(row.verdict);
     }

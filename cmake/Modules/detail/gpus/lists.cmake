@@ -2,7 +2,7 @@
 
 # Stops configuring unless `driver` is a driver version.
 function(_cuda_portable_check_driver_version driver origin)
-  if(NOT driver MATCHES "^[1-9][0-9][0-9][0-9]?([.][0-9]+)?([.][0-9]+)?$")
+  if(NOT driver MATCHES "^0*[1-9][0-9][0-9][0-9]?([.][0-9]+)?([.][0-9]+)?$")
     _cuda_portable_report(
       FATAL_ERROR "${origin}: '${driver}' is not a driver version."
       "Write it as nvidia-smi does (580.65.06) or as a branch (580); a CUDA version such as 12.4 is not one."
@@ -24,8 +24,7 @@ function(_cuda_portable_parse_gpu out text origin)
   endif()
   string(REPLACE "\t" " " text "${text}")
   string(STRIP "${text}" name)
-  string(TOLOWER "${name}" key)
-  string(REGEX REPLACE "[-_ ]" "" key "${key}")
+  _cuda_portable_name_key(key "${name}")
   set(wishes "")
   if(key MATCHES "^(.+)[+]ptx$")
     set(key "${CMAKE_MATCH_1}")

@@ -1,4 +1,4 @@
-#include "predict/support.hpp"
+#include "assess/package_assessment.hpp"
 
 #include <algorithm>
 #include <array>
@@ -10,15 +10,7 @@
 namespace cuda_portable {
 namespace {
 
-void add_floor(PackageStanding& standing, const Floor& floor) {
-  if (!standing.floor) standing.floor.emplace();
-  standing.floor->raise_to(floor);
-}
-
-void add_shortfall(PackageStanding& standing, Shortfall shortfall) {
-  standing.support = std::max(standing.support, support_with(shortfall.lack));
-  standing.shortfalls.push_back(std::move(shortfall));
-}
+const Policy policy_for_packages{.tolerance = Tolerance::specialised};
 
 /// Lower is better. `predates_gpu` is for a build whose toolkit is older than the GPU's generation, which at best JITs
 /// there.
@@ -35,10 +27,11 @@ auto rank_of(const PackageStanding& standing, bool predates_gpu = false) {
 /// Judges files that are loaded together.
 class FilesJudge {
  public:
-  FilesJudge(std::vector<const PackageFile*> files, int sm, std::size_t index, bool has_compiler = false)
-      : files_(std::move(files)), sm_(sm), index_(index), has_compiler_(has_compiler) {
+  FilesJudge(std::vector<const PackageFile*> files, const Machine& machine, bool has_compiler = false)
+      : files_(std::move(files)), sm_(machine.sm), has_compiler_(has_compiler) {
     for (const auto* file : files_) {
       for (const auto& part : file->parts) {
+        standings_[&part] = part.outlook->on(machine);
         if (!is_for_this_gpu(part)) continue;
         for (const auto& [family, hashes] : part.families) suppliers_.emplace(without_architectures(family), &part);
       }
@@ -48,17 +41,19 @@ class FilesJudge {
   [[nodiscard]] PackageStanding standing() const {
     PackageStanding standing;
     for (const auto* file : files_) {
-      const auto& floor = file->outlooks->at(index_).floor;
-      if (floor && file->role == FileRole::required) add_floor(standing, *floor);
-      for (auto& [lack, shortfall] : shortfalls_of(*file)) add_shortfall(standing, std::move(shortfall));
+      for (const auto& part : file->parts) {
+        const auto& floor = standings_.at(&part).floor;
+        if (floor && file->role == FileRole::required) standing.raise_floor(*floor);
+      }
+      for (auto& [lack, shortfall] : shortfalls_of(*file)) standing.add(std::move(shortfall));
     }
     return standing;
   }
 
  private:
   [[nodiscard]] bool is_for_this_gpu(const CodePart& part) const {
-    const auto fit = part.fits.at(index_);
-    return fit == Fit::loads || fit == Fit::blocked || fit == Fit::in_doubt;
+    const auto fit = standings_.at(&part).fit;
+    return !part.images.empty() && (fit == Fit::loads || fit == Fit::blocked || fit == Fit::in_doubt);
   }
 
   [[nodiscard]] bool has_code_for_this_gpu(const PackageFile& file) const {
@@ -103,42 +98,32 @@ class FilesJudge {
     std::unordered_set<std::size_t> loading;
     for (auto [supplier, end] = suppliers_.equal_range(without_architectures(family)); supplier != end; ++supplier) {
       const auto hashes = supplier->second->families.find(family);
-      if (supplier->second->fits.at(index_) == Fit::loads && hashes != supplier->second->families.end())
+      if (standings_.at(supplier->second).fit == Fit::loads && hashes != supplier->second->families.end())
         loading.insert(hashes->second.begin(), hashes->second.end());
     }
     const auto& wanted = part.families.at(family);
     return std::all_of(wanted.begin(), wanted.end(), [&](std::size_t hash) { return loading.contains(hash); });
   }
 
-  /// `family` is null where the kernels' names were not read.
-  [[nodiscard]] std::optional<Lack> lack_of(const PackageFile& file, const CodePart& part, const std::string* family,
-                                            bool has_general_code) const {
-    const auto fit = part.fits.at(index_);
-    if (fit == Fit::loads || fit == Fit::unneeded) return std::nullopt;
-    if (file.role != FileRole::required) return Lack::optional_part;
-    if (fit == Fit::blocked || fit == Fit::in_doubt) {
-      if (file.is_store && family != nullptr && has_loading_twin(part, *family)) return std::nullopt;
-      return fit == Fit::blocked ? Lack::obstacle : Lack::doubt;
-    }
-    if (!has_general_code) return Lack::nothing_loads;
-    const bool is_hole =
-        fit == Fit::for_older_gpus && !file.is_store && (family == nullptr || !is_variant(part, *family));
-    return is_hole && !is_module_for_named_gpus(file) ? Lack::hole : Lack::specialised;
-  }
-
   [[nodiscard]] std::map<Lack, Shortfall> shortfalls_of(const PackageFile& file) const {
-    const auto& outlook = file.outlooks->at(index_);
     const bool has_general_code = has_general_code_beside(file);
+    const bool is_for_other_gpus = file.is_store || is_module_for_named_gpus(file);
     std::map<Lack, Shortfall> shortfalls;
+    // `family` is null where the kernels' names were not read.
     const auto add = [&](const CodePart& part, const std::string* family) {
-      const auto lack = lack_of(file, part, family, has_general_code);
-      if (!lack) return;
-      auto& shortfall = shortfalls.try_emplace(*lack, Shortfall{*lack, &file}).first->second;
-      if (is_for_this_gpu(part))
-        shortfall.choice = (part.fits.at(index_) == Fit::blocked ? outlook.obstacle : outlook.doubt).value();
+      const auto& [fit, choice, floor] = standings_.at(&part);
+      const bool is_optional = file.role != FileRole::required;
+      if (fit == Fit::loads || (is_for_this_gpu(part) && file.is_store && !is_optional && family != nullptr &&
+                                has_loading_twin(part, *family)))
+        return;
+      const bool is_specialised =
+          is_for_other_gpus || (fit == Fit::for_older_gpus && family != nullptr && is_variant(part, *family));
+      const auto fault = assess(fit, choice, {has_general_code, is_optional, is_specialised}, policy_for_packages);
+      if (!fault) return;
+      auto& shortfall = shortfalls.try_emplace(fault->lack, Shortfall{*fault, &file, nullptr, choice}).first->second;
       shortfall.images.insert(part.images.begin(), part.images.end());
       if (family == nullptr) return;
-      const bool has_others = *lack == Lack::specialised && suppliers_.contains(without_architectures(*family));
+      const bool has_others = fault->lack == Lack::specialised && suppliers_.contains(without_architectures(*family));
       (has_others ? shortfall.variants : shortfall.families)[*family] += part.families.at(*family).size();
     };
     for (const auto& part : file.parts) {
@@ -150,8 +135,8 @@ class FilesJudge {
 
   std::vector<const PackageFile*> files_;
   int sm_;
-  std::size_t index_;
   bool has_compiler_;
+  std::map<const CodePart*, Standing> standings_;
   std::multimap<std::string, const CodePart*> suppliers_;
 };
 
@@ -159,15 +144,17 @@ PackageStanding judge_compiler(const BundledCompiler& compiler, const Machine& m
   PackageStanding standing;
   const auto answer = compiles_for(compiler, machine.sm);
   if (answer != Answer::yes) {
-    add_shortfall(standing, {answer == Answer::no ? Lack::compiler : Lack::compiler_doubt, nullptr, &compiler});
+    standing.add({answer == Answer::no ? Fault{Lack::compiler, codes::compiler_lacks_gpu}
+                                       : Fault{Lack::compiler_doubt, codes::compiler_unknown},
+                  nullptr, &compiler});
     return standing;
   }
   // What it makes is held to the driver as any cubin of its toolkit is.
-  const Candidate cubin{{ImageKind::cubin, machine.sm}};
-  add_floor(standing, driver_floor(compiler.build, cubin, machine.sm));
-  if (const auto choice = judge_images({&cubin, 1}, compiler.build, machine); !loads(choice.verdict))
-    add_shortfall(standing,
-                  {choice.verdict == Verdict::fail ? Lack::obstacle : Lack::doubt, nullptr, &compiler, choice});
+  const Outlook output{compiler.build, {{machine.sm, {.offer = {{{ImageKind::cubin, machine.sm}}}}}}};
+  const auto [fit, choice, floor] = output.on(machine);
+  if (floor) standing.raise_floor(*floor);
+  if (const auto fault = assess(fit, choice, {}, policy_for_packages))
+    standing.add({*fault, nullptr, &compiler, choice});
   return standing;
 }
 
@@ -180,8 +167,8 @@ void add_compilers(const PackageCode& package, const Machine& machine, PackageSt
     if (rank_of(one) < rank_of(kept)) kept = one;
   }
   for (auto& [name, one] : best) {
-    if (one.floor) add_floor(standing, *one.floor);
-    for (auto& shortfall : one.shortfalls) add_shortfall(standing, std::move(shortfall));
+    if (one.floor) standing.raise_floor(*one.floor);
+    for (auto& shortfall : one.shortfalls) standing.add(std::move(shortfall));
   }
 }
 
@@ -197,11 +184,21 @@ Support support_with(Lack lack) {
   return lack == Lack::doubt || lack == Lack::compiler_doubt ? Support::unknown : Support::no;
 }
 
-PackageStanding judge_package(const PackageCode& package, const Machine& machine, std::size_t index) {
+void PackageStanding::add(Shortfall shortfall) {
+  support = std::max(support, support_with(shortfall.lack));
+  shortfalls.push_back(std::move(shortfall));
+}
+
+void PackageStanding::raise_floor(const Floor& other) {
+  if (!floor) floor.emplace();
+  floor->raise_to(other);
+}
+
+PackageStanding assess_package(const PackageCode& package, const Machine& machine) {
   const auto toolkits = toolkits_for(machine.sm / 10 * 10);
   const auto rank_alone = [&](std::size_t place) {
     const auto& file = package.files[place];
-    return rank_of(FilesJudge({&file}, machine.sm, index).standing(), toolkits && file.toolkit < toolkits->first);
+    return rank_of(FilesJudge({&file}, machine).standing(), toolkits && file.toolkit < toolkits->first);
   };
   std::vector<const PackageFile*> loaded;
   std::vector<const PackageFile*> chosen;
@@ -214,7 +211,7 @@ PackageStanding judge_package(const PackageCode& package, const Machine& machine
     const auto differs = [&](std::size_t other) { return package.files[other].bytes != loaded.back()->bytes; };
     if (std::any_of(group.begin(), group.end(), differs)) chosen.push_back(loaded.back());
   }
-  auto standing = FilesJudge(std::move(loaded), machine.sm, index, !package.compilers.empty()).standing();
+  auto standing = FilesJudge(std::move(loaded), machine, !package.compilers.empty()).standing();
   standing.chosen = std::move(chosen);
   add_compilers(package, machine, standing);
   return standing;

@@ -1,4 +1,4 @@
-#include "predict/package_code.hpp"
+#include "assess/package_code.hpp"
 
 #include <algorithm>
 #include <unordered_set>
@@ -12,26 +12,6 @@ namespace {
 
 bool is_nvidia_library(const std::string& name) {
   return is_vendor_library(name) || matches_any(library_name(name), package_facts().cuda_runtime_libraries);
-}
-
-bool is_test_file(std::string_view own_path) {
-  static const std::vector<std::string> patterns{"*[/!]test/*", "*[/!]tests/*", "*[/!]testdata/*", "*[/!]examples/*",
-                                                 "*[/!]samples/*"};
-  return matches_any(std::string("/").append(own_path), patterns);
-}
-
-/// Single images that stand alike with every machine become one file.
-void add_folding_stores(PackageFile file, std::vector<PackageFile>& files) {
-  const auto twin = std::find_if(files.begin(), files.end(), [&](const PackageFile& other) {
-    return other.outlooks == file.outlooks && other.role == file.role;
-  });
-  if (twin == files.end()) return files.push_back(std::move(file));
-  ++twin->files;
-  twin->bytes += file.bytes;
-  auto& part = twin->parts.front();
-  part.bytes += file.parts.front().bytes;
-  for (const auto& [family, hashes] : file.parts.front().families)
-    part.families[family].insert(part.families[family].end(), hashes.begin(), hashes.end());
 }
 
 /// Where other code of the package needs less, and is not just a small helper beside it.
@@ -56,7 +36,7 @@ void mark_plug_ins(std::vector<PackageFile>& files, const LibraryNames& librarie
     std::uint64_t rest = 0;
     for (const auto& other : files) {
       const auto less = foreign(other);
-      if (other.role == FileRole::required && !other.is_vendor_library && !other.is_store &&
+      if (other.role == FileRole::required && other.has_kernels && !other.is_vendor_library && !other.is_store &&
           less.size() < lacks.size() && std::includes(lacks.begin(), lacks.end(), less.begin(), less.end())) {
         rest += other.bytes;
       }
@@ -77,7 +57,7 @@ std::string without_numbers(std::string_view path) {
 
 /// Builds for two toolkits have families in common; builds for two GPUs, most of their kernels.
 bool are_builds_of_one_library(const PackageFile& left, const PackageFile& right) {
-  if (left.is_vendor_library || right.is_vendor_library) return left.toolkit != right.toolkit;
+  if (left.is_vendor_library || right.is_vendor_library || !left.has_kernels) return left.toolkit != right.toolkit;
   const bool by_family = left.toolkit != right.toolkit;
   const auto keys = [&](const PackageFile& file) {
     std::unordered_set<std::size_t> all;
@@ -126,32 +106,29 @@ void drop_builds_for_absent_runtimes(const std::vector<PackageFile>& files, std:
 
 }  // namespace
 
-PackageCode arrange_package(std::vector<FileProfile> files, std::vector<BundledCompiler> compilers,
+PackageCode arrange_package(std::vector<PackageFile> files, std::vector<BundledCompiler> compilers,
                             const LibraryNames& libraries, const PackageContext& context) {
-  const auto is_special = [](const FileProfile& file) {
+  const auto is_special = [](const FileSketch& file) {
     return matches_any(library_name(file.path), package_facts().special_purpose_libraries);
   };
   const bool has_other_code =
-      context.has_company || !compilers.empty() || !std::all_of(files.begin(), files.end(), is_special);
+      context.has_company || !compilers.empty() ||
+      std::any_of(files.begin(), files.end(), [&](const auto& file) { return file.has_kernels && !is_special(file); });
   const bool runs_something =
       context.has_company || !compilers.empty() ||
-      std::any_of(files.begin(), files.end(), [](const auto& file) { return !file.is_link_input; });
-  PackageCode package{{}, {}, std::move(compilers)};
-  for (auto& profile : files) {
-    PackageFile file{std::move(profile)};
+      std::any_of(files.begin(), files.end(), [](const auto& file) { return file.has_kernels && !file.is_link_input; });
+  PackageCode package{std::move(files), {}, std::move(compilers)};
+  for (auto& file : package.files) {
     for (const auto& name : file.needed) {
       if (!libraries.present.contains(name) && !is_driver_library(name) &&
           !matches_any(name, package_facts().system_libraries)) {
         file.missing.push_back(name);
       }
     }
+    if (file.role == FileRole::not_run) continue;
     if ((has_other_code && is_special(file)) || matches_any(file.path, package_facts().optional_modules))
       file.role = FileRole::special_purpose;
-    if (context.is_listed && ((file.is_link_input && runs_something) ||
-                              is_test_file(std::string_view(file.path).substr(context.own_path_start)))) {
-      file.role = FileRole::not_run;
-    }
-    add_folding_stores(std::move(file), package.files);
+    if (context.is_listed && file.is_link_input && (runs_something || !file.has_kernels)) file.role = FileRole::not_run;
   }
   mark_plug_ins(package.files, libraries, context);
   package.alternatives = find_alternatives(package.files);
@@ -159,6 +136,17 @@ PackageCode arrange_package(std::vector<FileProfile> files, std::vector<BundledC
     for (auto& group : package.alternatives) drop_builds_for_absent_runtimes(package.files, group);
   }
   return package;
+}
+
+std::string Package::describe() const {
+  const bool needs_place = root != nullptr && root->has_siblings && !is_image;
+  return id.describe() + (needs_place ? " in " + root->name : "");
+}
+
+std::uint64_t Package::bytes() const {
+  std::uint64_t all = 0;
+  for (const auto& file : code.files) all += file.has_kernels ? file.bytes : 0;
+  return all;
 }
 
 }  // namespace cuda_portable

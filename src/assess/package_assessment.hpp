@@ -1,7 +1,8 @@
 // General code against specialised code: whether a package as a whole is of use on a machine.
 #pragma once
 
-#include "predict/package_code.hpp"
+#include "assess/assess.hpp"
+#include "assess/package_code.hpp"
 
 namespace cuda_portable {
 
@@ -9,24 +10,14 @@ namespace cuda_portable {
 enum class Support { yes, limited, unknown, no };
 std::string_view name_of(Support support);
 
-enum class Lack {
-  nothing_loads,   ///< None of the general code is for this GPU
-  hole,            ///< Code that only older GPUs can load, and that nothing replaces
-  obstacle,        ///< The driver, the host or a device link stops code that is for this GPU
-  compiler,        ///< A bundled compiler does not know this GPU
-  doubt,           ///< The facts do not settle whether it loads
-  compiler_doubt,  ///< Nor whether the compiler knows this GPU
-  specialised,
-  optional_part,  ///< A plug-in, or a special-purpose library, that does not load
-};
 Support support_with(Lack lack);
 
 /// One thing that one file lacks on one machine.
-struct Shortfall {
-  Lack lack;
-  const PackageFile* file = nullptr;  ///< Null for a compiler
+struct Shortfall : Fault {
+  const PackageFile* file = nullptr;  ///< Null for a compiler or a whole image
   const BundledCompiler* compiler = nullptr;
   Choice choice{};  ///< For an obstacle or a doubt
+  std::string detail{};
   std::set<ImageName> images{};
   std::map<std::string, std::size_t> families{};  ///< With their numbers of kernels
   std::map<std::string, std::size_t> variants{};  ///< Specialised families, of which other kernels do load
@@ -37,9 +28,12 @@ struct PackageStanding {
   std::optional<Floor> floor{};  ///< Absent where nothing that it requires loads
   std::vector<Shortfall> shortfalls{};
   std::vector<const PackageFile*> chosen{};  ///< From among alternatives
+
+  void add(Shortfall shortfall);
+  void raise_floor(const Floor& other);
 };
 
-/// `index` is the machine's place among those that the files were profiled for. The result points into `package`.
-PackageStanding judge_package(const PackageCode& package, const Machine& machine, std::size_t index);
+/// The result points into `package`.
+PackageStanding assess_package(const PackageCode& package, const Machine& machine);
 
 }  // namespace cuda_portable

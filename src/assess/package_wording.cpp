@@ -1,12 +1,12 @@
-#include "shipped/support_findings.hpp"
+#include "assess/package_wording.hpp"
 
 #include <fmt/ranges.h>
 
 #include <algorithm>
 
 #include "compat/package_facts.hpp"
+#include "findings/finding.hpp"
 #include "findings/reasons.hpp"
-#include "findings/support_codes.hpp"
 #include "os/files.hpp"
 #include "os/platform.hpp"
 #include "support/text.hpp"
@@ -14,12 +14,11 @@
 namespace cuda_portable {
 namespace {
 
-void add_once(std::vector<std::string>& names, std::string name) {
-  if (std::find(names.begin(), names.end(), name) == names.end()) names.push_back(std::move(name));
-}
-
-const std::string& path_of(const Shortfall& shortfall) {
-  return shortfall.file != nullptr ? shortfall.file->path : shortfall.compiler->path;
+std::string path_of(const PackageShortfall& each) {
+  const auto& shortfall = *each.shortfall;
+  if (shortfall.file != nullptr) return shortfall.file->path;
+  if (shortfall.compiler != nullptr) return shortfall.compiler->path;
+  return each.package->root != nullptr ? each.package->root->label : "";
 }
 
 std::string describe_families(const std::map<std::string, std::size_t>& families, bool verbose) {
@@ -45,7 +44,7 @@ struct FileLine {
   [[nodiscard]] std::string subject() const {
     std::size_t count = 0;
     for (const auto* file : files) count += file->files;
-    return count > 1 ? fmt::format("{} stored images", count) : path_in_package(path_of(*first.shortfall));
+    return count > 1 ? fmt::format("{} stored images", count) : path_in_package(path_of(first));
   }
 
   [[nodiscard]] std::string image_names() const {
@@ -62,7 +61,8 @@ std::vector<FileLine> gather_by_file(const std::vector<PackageShortfall>& alike)
     const auto* file = each.shortfall->file;
     const bool is_stored_image = file != nullptr && file->is_store && file->soname.empty() && file->needed.empty();
     const void* key = file == nullptr ? static_cast<const void*>(each.shortfall->compiler) : file;
-    const auto [entry, is_new] = line_of.try_emplace(is_stored_image ? each.package : key, lines.size());
+    const auto [entry, is_new] =
+        line_of.try_emplace(is_stored_image || key == nullptr ? each.package : key, lines.size());
     auto& line = is_new ? lines.emplace_back(FileLine{each}) : lines[entry->second];
     if (file != nullptr) line.files.insert(file);
     if (!each.shortfall->families.empty() || each.shortfall->variants.empty()) add_once(line.gpus, each.row->gpu.name);
@@ -79,6 +79,7 @@ std::string describe_file_line(const FileLine& line, bool verbose) {
   const auto subject = line.subject();
   const auto kernels = line.families.empty() ? "" : fmt::format(" ({})", describe_families(line.families, verbose));
   const auto reason = explain(shortfall.choice, Machine::of(line.first.row->gpu));
+  if (!shortfall.detail.empty()) return fmt::format("{}: {}.", line.first.package->describe(), shortfall.detail);
   switch (shortfall.lack) {
     case Lack::nothing_loads: return fmt::format("{}: only {}.", subject, line.image_names());
     case Lack::hole: return fmt::format("{}: some code is only {}{}.", subject, line.image_names(), kernels);
@@ -96,7 +97,7 @@ std::string describe_file_line(const FileLine& line, bool verbose) {
                            describe_families(line.variants, verbose));
       }
       return fmt::format("Not on {}: {}{}.", list_in_words(line.gpus, verbose ? 99 : 6), subject, kernels);
-    case Lack::optional_part: break;
+    default: break;
   }
   const auto& missing = shortfall.file->missing;
   return fmt::format("Not on {}: {}{}.", list_in_words(line.gpus, verbose ? 99 : 6), subject,
@@ -150,7 +151,9 @@ void add_driver_fixes(Finding& finding, const GpuSupport& row, const Reason& rea
 void add_consumer_fixes(Finding& finding, const PackageShortfall& each) {
   const auto& shortfall = *each.shortfall;
   const auto& reason = shortfall.choice.reason;
-  if (support_with(shortfall.lack) == Support::no && shortfall.lack != Lack::obstacle) {
+  if (shortfall.lack == Lack::container) {
+    finding.add_fix("update the driver, or use an image for an older CUDA; NVIDIA_DISABLE_REQUIRE=1 starts it anyway");
+  } else if (support_with(shortfall.lack) == Support::no && shortfall.lack != Lack::obstacle) {
     finding.add_fix(suggest_another_build(shortfall, each.row->gpu.sm));
   } else if (is_mended_by_compat(reason.cause) || reason.cause == Cause::before_first_driver) {
     // Another package may rule this GPU out whatever the driver.
@@ -175,19 +178,13 @@ std::string headline_of_shortfall(const Shortfall& shortfall, const std::string&
     case Lack::doubt: return fmt::format("whether {} runs on {} is unknown.", who, where);
     case Lack::compiler_doubt: return fmt::format("whether the compiler in {} knows {} is unknown.", who, where);
     case Lack::specialised: return fmt::format("Parts of {} are specialised for other GPUs.", who);
-    case Lack::optional_part: break;
+    case Lack::container: return fmt::format("a container of {} does not start on {}.", who, where);
+    default: break;
   }
   return fmt::format("Optional parts of {} do not load.", who);
 }
 
 }  // namespace
-
-std::string list_in_words(const std::vector<std::string>& names, std::size_t most) {
-  if (names.size() < 2) return names.empty() ? "" : names.front();
-  const auto shown = static_cast<std::ptrdiff_t>(names.size() <= most + 1 ? names.size() - 1 : most);
-  return fmt::format("{} and {}", fmt::join(names.begin(), names.begin() + shown, ", "),
-                     names.size() <= most + 1 ? names.back() : fmt::format("{} more", names.size() - most));
-}
 
 std::string path_in_package(const std::string& path) {
   constexpr std::string_view packages = "-packages/";
@@ -198,27 +195,13 @@ std::string path_in_package(const std::string& path) {
   return folder == "lib" || folder == "lib64" ? own_name(path) : path_text(folder / own_name(path));
 }
 
-Code code_of(const Shortfall& shortfall) {
-  switch (shortfall.lack) {
-    case Lack::nothing_loads: return codes::no_general_code;
-    case Lack::hole: return Code::of(Cause::no_image);
-    case Lack::obstacle:
-    case Lack::doubt: return Code::of(shortfall.choice.cause());
-    case Lack::compiler: return codes::compiler_lacks_gpu;
-    case Lack::compiler_doubt: return codes::compiler_unknown;
-    case Lack::specialised: return codes::specialised_code;
-    case Lack::optional_part: break;
-  }
-  return codes::optional_part;
-}
-
 Finding describe_shortfalls(const std::vector<PackageShortfall>& alike, bool verbose) {
   const auto& first = *alike.front().shortfall;
   const bool is_limit = support_with(first.lack) == Support::limited;
-  Finding finding{.code = code_of(first),
-                  .severity = is_limit ? Severity::note : Severity::error,
+  Finding finding{.code = first.code,
+                  .severity = first.severity,
                   .gpu = alike.front().row->gpu.name,
-                  .file = path_of(first)};
+                  .file = path_of(alike.front())};
   std::vector<std::string> packages;
   std::vector<std::string> gpus;
   std::vector<std::string> fixes;
@@ -226,7 +209,7 @@ Finding describe_shortfalls(const std::vector<PackageShortfall>& alike, bool ver
   for (const auto& each : alike) {
     add_once(packages, each.package->describe());
     auto gpu = each.row->gpu;
-    if (first.lack != Lack::obstacle && first.lack != Lack::doubt) gpu.driver.reset();
+    if (first.lack != Lack::obstacle && first.lack != Lack::doubt && first.lack != Lack::container) gpu.driver.reset();
     add_once(gpus, gpu.describe());
     // The other packages usually come with the first.
     if (is_limit || each.package != alike.front().package) continue;
