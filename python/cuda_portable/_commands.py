@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from typing import Union, cast
 
 from ._paths import tool_path
-from .reports import CheckReport, SupportsReport
+from .reports import CheckReport, FindReport, SupportsReport
 
 PathLike = Union[str, "os.PathLike[str]"]
 
@@ -23,15 +23,27 @@ def supports(
     driver: str | None = None,
     exclude: str | Iterable[str] = (),
     baseline: PathLike | None = None,
+    resolve: str | Iterable[str] = (),
+    requirement_files: PathLike | Iterable[PathLike] = (),
+    require_gpu_code: bool = False,
     options: Iterable[str] = (),
 ) -> SupportsReport:
-    """Whether wheels, environments or container images run on the GPUs; with no path, this Python's environment.
+    """Whether wheels, environments or container images run on the GPUs; with no input, this Python's environment.
 
-    `options` holds further options of `cuda-portable supports`, such as ["--preset", "datacenter"].
+    `resolve` and `requirement_files` stand for all that this Python's pip would install. Each GPU's `packages` has an
+    answer for each package. `options` holds further options of `cuda-portable supports`, such as ["--preset", "aws"].
     """
-    if not paths and sys.prefix != sys.base_prefix:
+    files = [requirement_files] if isinstance(requirement_files, (str, os.PathLike)) else requirement_files
+    for_pip = [*_repeated("--resolve", resolve), *_repeated("-r", map(os.fspath, files))]
+    if not paths and not for_pip and sys.prefix != sys.base_prefix:
         paths = (sys.prefix,)
-    return cast(SupportsReport, _ask("supports", paths, gpus, driver, exclude, baseline, options))
+    words = [*for_pip, *["--require-gpu-code"] * require_gpu_code, *options]
+    return cast(SupportsReport, _ask("supports", paths, gpus, driver, exclude, baseline, words))
+
+
+def find(requirement: str, *, gpus: str | Iterable[str] = (), driver: str | None = None, options: Iterable[str] = ()) -> FindReport:
+    """The newest release that runs on the GPUs, in `found`, and the report on it."""
+    return cast(FindReport, _ask("supports", (), gpus, driver, (), None, ["--find", requirement, *options]))
 
 
 def check(
@@ -40,13 +52,14 @@ def check(
     driver: str | None = None,
     exclude: str | Iterable[str] = (),
     baseline: PathLike | None = None,
+    require_gpu_code: bool = False,
     options: Iterable[str] = (),
 ) -> CheckReport:
     """What the driver would do with each binary under the paths.
 
     `options` holds further options of `cuda-portable check`, such as ["--require-ptx"].
     """
-    return cast(CheckReport, _ask("check", paths, gpus, driver, exclude, baseline, options))
+    return cast(CheckReport, _ask("check", paths, gpus, driver, exclude, baseline, [*["--require-gpu-code"] * require_gpu_code, *options]))
 
 
 def _repeated(option: str, values: str | Iterable[str]) -> list[str]:
@@ -69,7 +82,8 @@ def _ask(
         words += ["--baseline", os.fspath(baseline)]
     # A path is never an option, nor standard input.
     words += [os.path.join(".", path) if os.fspath(path).startswith("-") else os.fspath(path) for path in paths]
-    done = subprocess.run(words, stdin=subprocess.DEVNULL, capture_output=True, encoding="utf-8", errors="replace")
+    environment = {"CUDA_PORTABLE_PYTHON": sys.executable, **os.environ}
+    done = subprocess.run(words, env=environment, stdin=subprocess.DEVNULL, capture_output=True, encoding="utf-8", errors="replace")
     if done.returncode not in (0, 1):
         raise CudaPortableError(done.stderr.strip() or f"cuda-portable ended with status {done.returncode}")
     return json.loads(done.stdout)

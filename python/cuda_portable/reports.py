@@ -61,7 +61,12 @@ class PackageName(TypedDict):
     version: str | None
 
 
-class PackageSupport(PackageName):
+class _PackageWhereItApplies(TypedDict, total=False):
+    image: str
+    gpu_code: Literal["shipped", "source", "none"]
+
+
+class PackageSupport(PackageName, _PackageWhereItApplies):
     supported: Support
     driver_floor: str | None
     findings: list[Finding]
@@ -76,6 +81,17 @@ class GpuSupport(_Gpu):
 
 class SupportsReport(_Report):
     gpus: list[GpuSupport]
+
+
+class RejectedRelease(TypedDict):
+    release: str
+    cause: str
+
+
+class FindReport(SupportsReport):
+    found: str | None
+    requires: list[str]
+    rejected: list[RejectedRelease]
 
 
 class GpuVerdict(_Gpu):

@@ -9,12 +9,14 @@ namespace cuda_portable {
 /// What is amiss, from the gravest kind on.
 enum class Lack : std::uint8_t {
   container,       ///< The image's own requirements keep it from starting
+  gpu_code,        ///< GPU code is required, and it has none
   nothing_loads,   ///< None of the general code is for this GPU
   hole,            ///< Code that has no image for this GPU, and that nothing replaces
   obstacle,        ///< The driver, the host or a device link stops code that is for this GPU
   compiler,        ///< A bundled compiler does not know this GPU
   doubt,           ///< The facts do not settle whether it loads
   compiler_doubt,  ///< Nor whether the compiler knows this GPU
+  source,          ///< Its kernels are compiled when it runs, by a compiler that is not in the input
   specialised,
   optional_part,  ///< Code that the program may never reach does not load
   cubin,          ///< It loads, after a JIT

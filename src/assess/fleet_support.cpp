@@ -26,6 +26,8 @@ PackageStanding assess_image(const Root& image, const Gpu& gpu) {
 PackageStanding standing_with_driver(const Package& package, Gpu gpu) {
   if (!package.is_for(gpu)) return {};
   if (package.is_image) return assess_image(*package.root, gpu);
+  if (package.must_have_gpu_code && package.code.kind == GpuCode::none)
+    return {Support::no, {}, {{{Lack::gpu_code, codes::no_device_code}}}};
   if (package.root != nullptr && !gpu.forward_compat) gpu.forward_compat = package.root->compat_cuda;
   auto any_driver = gpu;
   any_driver.driver.reset();

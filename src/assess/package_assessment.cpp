@@ -31,9 +31,10 @@ class FilesJudge {
       : files_(std::move(files)), sm_(machine.sm), has_compiler_(has_compiler) {
     for (const auto* file : files_) {
       for (const auto& part : file->parts) {
-        standings_[&part] = part.outlook->on(machine);
+        const auto& standing = standings_[&part] = part.outlook->on(machine);
+        (standing.is_data ? kernels_as_data_ : other_kernels_) += part.kernels;
         if (!is_for_this_gpu(part)) continue;
-        for (const auto& [family, hashes] : part.families) suppliers_.emplace(without_architectures(family), &part);
+        for (const auto& [family, hashes] : part.families) suppliers_.emplace(base_of_family(family), &part);
       }
     }
   }
@@ -43,7 +44,7 @@ class FilesJudge {
     for (const auto* file : files_) {
       for (const auto& part : file->parts) {
         const auto& floor = standings_.at(&part).floor;
-        if (floor && file->role == FileRole::required) standing.raise_floor(*floor);
+        if (floor && file->role == FileRole::required && !is_side_data(part)) standing.raise_floor(*floor);
       }
       for (auto& [lack, shortfall] : shortfalls_of(*file)) standing.add(std::move(shortfall));
     }
@@ -54,6 +55,24 @@ class FilesJudge {
   [[nodiscard]] bool is_for_this_gpu(const CodePart& part) const {
     const auto fit = standings_.at(&part).fit;
     return !part.images.empty() && (fit == Fit::loads || fit == Fit::blocked || fit == Fit::in_doubt);
+  }
+
+  /// Kernels that are kept as data are general code if they are built for several generations, or are most of all.
+  [[nodiscard]] bool is_side_data(const CodePart& part) const {
+    const bool has_several = std::any_of(part.images.begin(), part.images.end(),
+                                         [&](const ImageName& image) { return image.sm / 10 != part.images.begin()->sm / 10; });
+    const bool is_portable = std::any_of(part.images.begin(), part.images.end(), [](const ImageName& image) { return image.is_plain_ptx(); });
+    return standings_.at(&part).is_data && (part.is_of_vendor() || !(has_several || (is_portable && kernels_as_data_ > other_kernels_)));
+  }
+
+  [[nodiscard]] bool skips_this_gpu(const CodePart& part) const {
+    return std::any_of(part.images.begin(), part.images.end(), [&](const ImageName& image) { return image.sm > sm_; });
+  }
+
+  /// A fatbin of kernels for named GPUs that leaves this one out, where others take over. Its helpers go with it.
+  [[nodiscard]] bool is_replaced(const CodePart& part) const {
+    return skips_this_gpu(part) && part.kernels_naming_gpus > 0 &&
+           std::any_of(part.families.begin(), part.families.end(), [&](const auto& family) { return is_variant(part, family.first); });
   }
 
   [[nodiscard]] bool has_code_for_this_gpu(const PackageFile& file) const {
@@ -72,12 +91,10 @@ class FilesJudge {
   /// Two instances of one template that were both built for an older GPU are two kernels, and not two builds of one;
   /// unless the build skips this GPU on purpose, as its images for later ones show.
   [[nodiscard]] bool is_variant(const CodePart& part, const std::string& family) const {
-    const bool skips_this_gpu =
-        std::any_of(part.images.begin(), part.images.end(), [&](const ImageName& image) { return image.sm > sm_; });
-    const auto [first, last] = suppliers_.equal_range(without_architectures(family));
+    const auto [first, last] = suppliers_.equal_range(base_of_family(family));
     return std::any_of(first, last, [&](const auto& supplier) {
       const auto& images = supplier.second->images;
-      return skips_this_gpu || part.kernels_naming_gpus == part.kernels ||
+      return skips_this_gpu(part) || part.kernels_naming_gpus == part.kernels ||
              std::none_of(images.begin(), images.end(), [&](const auto& image) { return part.images.contains(image); });
     });
   }
@@ -96,7 +113,7 @@ class FilesJudge {
   /// Whether a store has the very same kernels in a build that does load.
   [[nodiscard]] bool has_loading_twin(const CodePart& part, const std::string& family) const {
     std::unordered_set<std::size_t> loading;
-    for (auto [supplier, end] = suppliers_.equal_range(without_architectures(family)); supplier != end; ++supplier) {
+    for (auto [supplier, end] = suppliers_.equal_range(base_of_family(family)); supplier != end; ++supplier) {
       const auto hashes = supplier->second->families.find(family);
       if (standings_.at(supplier->second).fit == Fit::loads && hashes != supplier->second->families.end())
         loading.insert(hashes->second.begin(), hashes->second.end());
@@ -109,24 +126,24 @@ class FilesJudge {
     const bool has_general_code = has_general_code_beside(file);
     const bool is_for_other_gpus = file.is_store || is_module_for_named_gpus(file);
     std::map<Lack, Shortfall> shortfalls;
+    bool is_part_specialised = false;
     // `family` is null where the kernels' names were not read.
     const auto add = [&](const CodePart& part, const std::string* family) {
-      const auto& [fit, choice, floor] = standings_.at(&part);
+      const auto& [fit, choice, floor, is_data] = standings_.at(&part);
       const bool is_optional = file.role != FileRole::required;
-      if (fit == Fit::loads || (is_for_this_gpu(part) && file.is_store && !is_optional && family != nullptr &&
-                                has_loading_twin(part, *family)))
-        return;
-      const bool is_specialised =
-          is_for_other_gpus || (fit == Fit::for_older_gpus && family != nullptr && is_variant(part, *family));
+      if ((file.is_store || is_data) && is_for_this_gpu(part) && !is_optional && family != nullptr && has_loading_twin(part, *family)) return;
+      const bool is_specialised = is_part_specialised || (fit == Fit::for_older_gpus && family != nullptr && is_variant(part, *family));
       const auto fault = assess(fit, choice, {has_general_code, is_optional, is_specialised}, policy_for_packages);
       if (!fault) return;
       auto& shortfall = shortfalls.try_emplace(fault->lack, Shortfall{*fault, &file, nullptr, choice}).first->second;
       shortfall.images.insert(part.images.begin(), part.images.end());
       if (family == nullptr) return;
-      const bool has_others = fault->lack == Lack::specialised && suppliers_.contains(without_architectures(*family));
+      const bool has_others = fault->lack == Lack::specialised && suppliers_.contains(base_of_family(*family));
       (has_others ? shortfall.variants : shortfall.families)[*family] += part.families.at(*family).size();
     };
     for (const auto& part : file.parts) {
+      if (standings_.at(&part).fit == Fit::loads || is_side_data(part)) continue;
+      is_part_specialised = is_for_other_gpus || part.is_of_vendor() || is_replaced(part);
       if (part.families.empty()) add(part, nullptr);
       for (const auto& [family, hashes] : part.families) add(part, &family);
     }
@@ -136,6 +153,8 @@ class FilesJudge {
   std::vector<const PackageFile*> files_;
   int sm_;
   bool has_compiler_;
+  std::size_t kernels_as_data_ = 0;
+  std::size_t other_kernels_ = 0;
   std::map<const CodePart*, Standing> standings_;
   std::multimap<std::string, const CodePart*> suppliers_;
 };
@@ -151,7 +170,7 @@ PackageStanding judge_compiler(const BundledCompiler& compiler, const Machine& m
   }
   // What it makes is held to the driver as any cubin of its toolkit is.
   const Outlook output{compiler.build, {{machine.sm, {.offer = {{{ImageKind::cubin, machine.sm}}}}}}};
-  const auto [fit, choice, floor] = output.on(machine);
+  const auto [fit, choice, floor, is_data] = output.on(machine);
   if (floor) standing.raise_floor(*floor);
   if (const auto fault = assess(fit, choice, {}, policy_for_packages))
     standing.add({*fault, nullptr, &compiler, choice});
@@ -181,7 +200,7 @@ std::string_view name_of(Support support) {
 
 Support support_with(Lack lack) {
   if (lack == Lack::specialised || lack == Lack::optional_part) return Support::limited;
-  return lack == Lack::doubt || lack == Lack::compiler_doubt ? Support::unknown : Support::no;
+  return lack == Lack::doubt || lack == Lack::compiler_doubt || lack == Lack::source ? Support::unknown : Support::no;
 }
 
 void PackageStanding::add(Shortfall shortfall) {
@@ -214,6 +233,8 @@ PackageStanding assess_package(const PackageCode& package, const Machine& machin
   auto standing = FilesJudge(std::move(loaded), machine, !package.compilers.empty()).standing();
   standing.chosen = std::move(chosen);
   add_compilers(package, machine, standing);
+  if (package.kind == GpuCode::source && package.compilers.empty() && !package.compiles_to_ptx)
+    standing.add({{Lack::source, codes::compiled_at_run_time, Severity::error}});
   return standing;
 }
 

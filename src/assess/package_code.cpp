@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <unordered_set>
 
+#include "assess/run_time_needs.hpp"
 #include "compat/libraries.hpp"
 #include "compat/package_facts.hpp"
 #include "os/patterns.hpp"
@@ -106,8 +107,12 @@ void drop_builds_for_absent_runtimes(const std::vector<PackageFile>& files, std:
 
 }  // namespace
 
-PackageCode arrange_package(std::vector<PackageFile> files, std::vector<BundledCompiler> compilers,
-                            const LibraryNames& libraries, const PackageContext& context) {
+std::string_view name_of(GpuCode kind) { return kind == GpuCode::none ? "none" : kind == GpuCode::source ? "source" : "shipped"; }
+
+PackageCode arrange_package(std::vector<PackageFile> files, std::vector<BundledCompiler> compilers, const SourceSigns& signs,
+                            const PackageContext& context) {
+  const auto& libraries = *context.libraries;
+  std::erase_if(compilers, [](const BundledCompiler& each) { return each.makes_only_ptx(); });
   const auto is_special = [](const FileSketch& file) {
     return matches_any(library_name(file.path), package_facts().special_purpose_libraries);
   };
@@ -131,6 +136,7 @@ PackageCode arrange_package(std::vector<PackageFile> files, std::vector<BundledC
     if (context.is_listed && file.is_link_input && (runs_something || !file.has_kernels)) file.role = FileRole::not_run;
   }
   mark_plug_ins(package.files, libraries, context);
+  add_needs_at_run_time(package, signs, context);
   package.alternatives = find_alternatives(package.files);
   if (!context.is_alone) {
     for (auto& group : package.alternatives) drop_builds_for_absent_runtimes(package.files, group);

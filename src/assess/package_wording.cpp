@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "compat/container_rules.hpp"
 #include "compat/package_facts.hpp"
 #include "findings/finding.hpp"
 #include "findings/reasons.hpp"
@@ -137,10 +138,7 @@ void add_driver_fixes(Finding& finding, const GpuSupport& row, const Reason& rea
     finding.add_fix(fmt::format("or install cuda-compat-{}-{}, and put it on the library path", cuda->major_number(),
                                 cuda->minor_number()));
   }
-  std::optional<Version> newest;
-  for (const auto& toolkit : facts().toolkits) {
-    if (comparable_driver(row.gpu.sm, *row.gpu.driver).reaches(toolkit.driver.on_linux)) newest = toolkit.version;
-  }
+  const auto newest = cuda_of_driver(comparable_driver(row.gpu.sm, *row.gpu.driver));
   const auto range = toolkits_for(row.gpu.sm);
   if (!newest || !range || *newest < range->first) return;
   finding.add_fix(reason.cause == Cause::driver_too_old
@@ -151,7 +149,11 @@ void add_driver_fixes(Finding& finding, const GpuSupport& row, const Reason& rea
 void add_consumer_fixes(Finding& finding, const PackageShortfall& each) {
   const auto& shortfall = *each.shortfall;
   const auto& reason = shortfall.choice.reason;
-  if (shortfall.lack == Lack::container) {
+  if (shortfall.lack == Lack::gpu_code) {
+    finding.add_fix(gpu_code_fix);
+  } else if (shortfall.lack == Lack::source) {
+    finding.add_fix("give an environment that holds its compiler, or test it with `cuda-portable run --as GPU -- COMMAND`");
+  } else if (shortfall.lack == Lack::container) {
     finding.add_fix("update the driver, or use an image for an older CUDA; NVIDIA_DISABLE_REQUIRE=1 starts it anyway");
   } else if (support_with(shortfall.lack) == Support::no && shortfall.lack != Lack::obstacle) {
     finding.add_fix(suggest_another_build(shortfall, each.row->gpu.sm));
@@ -171,7 +173,9 @@ void add_consumer_fixes(Finding& finding, const PackageShortfall& each) {
 std::string headline_of_shortfall(const Shortfall& shortfall, const std::string& who, const std::string& where) {
   switch (shortfall.lack) {
     case Lack::nothing_loads: return fmt::format("there is no code for {} in {}.", where, who);
-    case Lack::hole: return fmt::format("part of {} runs only on GPUs older than {}.", who, where);
+    case Lack::hole: return fmt::format("part of {} has no code for {}.", who, where);
+    case Lack::gpu_code: return fmt::format("{} has no GPU code.", who);
+    case Lack::source: return fmt::format("{} compiles its kernels when it runs, so its own files do not settle where.", who);
     case Lack::obstacle:
       return fmt::format("{} will not run on {}: {}.", who, where, describe_consequence(shortfall.choice));
     case Lack::compiler: return fmt::format("the compiler in {} does not know {}.", who, where);
@@ -227,6 +231,7 @@ Finding describe_shortfalls(const std::vector<PackageShortfall>& alike, bool ver
   }
   finding.headline = headline_of_shortfall(first, list_in_words(packages, verbose ? packages.size() : 2),
                                            list_in_words(gpus, verbose ? gpus.size() : 4));
+  if (first.lack == Lack::gpu_code || first.lack == Lack::source) return finding;
   auto lines = gather_by_file(alike);
   const std::size_t most = verbose ? lines.size() : is_limit ? 6 : 2;
   for (const auto& line : lines) {
@@ -259,10 +264,15 @@ std::vector<Finding> describe_package(const Package& package, std::size_t index,
     for (const auto& [path, gpus] : gpus_by_build)
       finding.details.push_back(fmt::format("{}: {}.", path_in_package(path), list_in_words(gpus, 6)));
   }
+  if (package.code.kind == GpuCode::source && (!package.code.compilers.empty() || package.code.compiles_to_ptx)) {
+    findings.push_back({.code = codes::compiled_at_run_time,
+                        .headline = fmt::format("{} compiles kernels when it runs, so only its compiler was judged. `cuda-portable run --as` tests them.",
+                                                package.describe())});
+  }
   if (const auto& names = package.requirements_not_judged; !names.empty()) {
     findings.push_back(
         {codes::requirement_not_judged, Severity::note,
-         fmt::format("{} requires GPU code that was not judged: {}. Install it, and give the environment.",
+         fmt::format("{} requires GPU code that was not judged: {}. To judge all that pip would install, give --resolve and its name.",
                      package.describe(), list_in_words(names, names.size()))});
   }
   return findings;

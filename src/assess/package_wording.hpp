@@ -13,6 +13,9 @@ struct PackageShortfall {
   const Shortfall* shortfall;
 };
 
+inline constexpr const char* gpu_code_fix =
+    "build it where nvcc is found; a PyTorch extension also needs FORCE_CUDA=1 on a machine with no GPU";
+
 /// A file by its path in its package.
 std::string path_in_package(const std::string& path);
 

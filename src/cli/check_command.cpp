@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "assess/package_wording.hpp"
 #include "cli/shipped_commands.hpp"
 #include "findings/codes.hpp"
 #include "inputs/file_kinds.hpp"
@@ -20,7 +21,7 @@ void tell_namesakes_apart(std::vector<FileResult>& results) {
   }
 }
 
-void name_packages(std::vector<Survey>& surveys, const InstalledPackages& installed, const CheckOptions& options) {
+void name_packages(std::vector<Survey>& surveys, const InstalledPackages& installed, const GateOptions& options) {
   for (auto& survey : surveys) {
     const auto& path = survey.inventory.path;
     const auto* owner = installed.belonging_of(path).package;
@@ -30,7 +31,7 @@ void name_packages(std::vector<Survey>& surveys, const InstalledPackages& instal
 
 }  // namespace
 
-int check_command(const CheckOptions& options) {
+int check_command(const GateOptions& options) {
   const auto gpus = options.named_gpus();
   Baseline baseline(options.baseline, options.labels());
   std::vector<FileResult> results;
@@ -42,6 +43,7 @@ int check_command(const CheckOptions& options) {
   policy.tells_each_container = options.verbose;
   policy.lists_every_kernel = baseline.is_in_use();
   Tree tree;
+  std::set<const PackageName*> with_gpu_code;
   const auto keep = [&](const DeviceCode& code, bool /*was_named*/) {
     auto own_gpus = gpus;
     if (const auto* root = tree.root_of(code.binary().path))
@@ -55,6 +57,7 @@ int check_command(const CheckOptions& options) {
       return has_errors(results.back().findings);
     }
     evidence.add(code);
+    with_gpu_code.insert(tree.packages.belonging_of(result.path).package);
     if (!gpus.empty()) use.add(code, gpus, options.policy.jit);
     is_package = is_package || code.binary().is_packaged || is_in_site_packages(result.path);
     if (options.format == "html")
@@ -65,6 +68,13 @@ int check_command(const CheckOptions& options) {
   for_each_binary(options.paths, options.inputs, tree, keep,
                   [&](const std::string& path) { results.push_back(result_without_device_code(path)); });
   evidence.require_known(gpus);
+  for (const auto& package : tree.packages.all()) {
+    if (!policy.requires_gpu_code || package.is_installed || with_gpu_code.contains(&package)) continue;
+    const auto path = package.site.empty() ? package.describe() : package.site.substr(0, package.site.size() - 1);
+    std::erase_if(results, [&](const FileResult& each) { return each.path == path; });
+    results.push_back(result_without_device_code(path));
+    results.back().findings.back().add_fix(gpu_code_fix);
+  }
   for (auto& result : results)
     std::erase_if(result.findings, [&](const Finding& finding) { return baseline.accepts(finding); });
   tell_namesakes_apart(results);

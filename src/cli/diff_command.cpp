@@ -22,9 +22,7 @@ int diff_command(const GateOptions& options) {
       return true;
     };
     for_each_binary({path}, options.inputs, tree, add, [](const std::string&) {});
-    const auto& more = tree.gaps;
-    gaps.unreadable.insert(gaps.unreadable.end(), more.unreadable.begin(), more.unreadable.end());
-    gaps.not_read.insert(gaps.not_read.end(), more.not_read.begin(), more.not_read.end());
+    gaps.add(tree.gaps);
     return release;
   };
   const auto before = read_release(options.paths.at(0));

@@ -13,6 +13,8 @@ namespace cuda_portable {
 
 void GateOptions::fill_from(const ProjectSettings& project) {
   fleet.fill_from(project);
+  if (project.requires_ptx) policy.missing_ptx = Severity::error;
+  policy.requires_gpu_code |= project.requires_gpu_code;
   inputs.excluded.insert(inputs.excluded.end(), project.excluded.begin(), project.excluded.end());
   if (baseline.read_from.empty() && baseline.write_to.empty()) baseline.read_from = project.baseline;
 }
@@ -37,6 +39,10 @@ std::vector<std::string> GateOptions::labels() const {
   return all;
 }
 
+void print_gap(const UnreadableFile& gap, bool is_failure) {
+  fmt::print(stderr, "{}: {}\n", is_failure ? "error" : "warning: not read", printable(gap.cause));
+}
+
 void for_each_binary(const std::vector<std::string>& paths, InputOptions options, Tree& tree,
                      const std::function<bool(const DeviceCode&, bool was_named)>& visit,
                      const std::function<void(const std::string&)>& on_nothing) {
@@ -48,8 +54,7 @@ void for_each_binary(const std::vector<std::string>& paths, InputOptions options
     reported += visit(DeviceCode(std::move(binary), options.on_progress), was_named) ? 1 : 0;
   };
   const auto on_gap = [&](const UnreadableFile& gap, bool is_failure) {
-    if (is_failure || gaps.not_read.size() <= most_warnings)
-      fmt::print(stderr, "{}: {}\n", is_failure ? "error" : "warning: not read", printable(gap.cause));
+    if (is_failure || gaps.not_read.size() <= most_warnings) print_gap(gap, is_failure);
     reported += is_failure ? 1 : 0;
   };
   InputWalker walker(options, {on_binary, on_gap}, tree);

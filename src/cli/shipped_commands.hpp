@@ -24,6 +24,7 @@ struct GateOptions {
   BaselineOptions baseline;
   std::string format = "text";
   bool verbose = false;
+  Policy policy;
 
   /// Takes from the project what the command line leaves open. The excluded files of both count.
   void fill_from(const ProjectSettings& project);
@@ -33,15 +34,19 @@ struct GateOptions {
   [[nodiscard]] std::vector<std::string> labels() const;
 };
 
-struct CheckOptions : GateOptions {
-  Policy policy;
+struct SupportsOptions : GateOptions {
+  std::vector<std::string> requirements;
+  std::vector<std::string> requirement_files;
+  std::string find;
+  bool each = false;
 };
 
 int inspect_command(const InspectOptions& options);
-int check_command(const CheckOptions& options);
-int supports_command(const GateOptions& given);
+int check_command(const GateOptions& options);
+int supports_command(const SupportsOptions& given);
 int diff_command(const GateOptions& options);
 
+void print_gap(const UnreadableFile& gap, bool is_failure);
 /// Visits the binaries under each path. `visit` says whether it had a use for one; a path that yields none, and no
 /// failure either, goes to `on_nothing`. What cannot be read is reported on standard error and hides nothing else.
 void for_each_binary(const std::vector<std::string>& paths, InputOptions options, Tree& tree,
@@ -52,6 +57,7 @@ void for_each_binary(const std::vector<std::string>& paths, InputOptions options
 class CapabilityEvidence {
  public:
   void add(const DeviceCode& code);
+  void add(int sm) { built_for_.insert(sm); }
   void require_known(const std::vector<Gpu>& gpus) const;
 
  private:

@@ -27,6 +27,10 @@ void add_gate_options(CLI::App* command, GateOptions& options, bool has_page) {
   command->add_flag_callback("--json", choose_json, "The same as --format json")->excludes(format);
 }
 
+void add_gpu_code_requirement(CLI::App* command, Policy& policy) {
+  command->add_flag("--require-gpu-code", policy.requires_gpu_code, "A wheel or package with no GPU code is a finding");
+}
+
 void add_inputs(CLI::App* command, std::vector<std::string>& paths, InputOptions& inputs) {
   command->add_option("PATH", paths, "Binaries, folders, packages or container images; - is standard input")
       ->required();
@@ -73,6 +77,7 @@ void add_check(CommandLine& line) {
   add_inputs(command, options->paths, options->inputs);
   add_gate_options(command, *options, true);
   add_policy(command, options->policy);
+  add_gpu_code_requirement(command, options->policy);
 }
 
 void add_supports(CommandLine& line) {
@@ -80,6 +85,11 @@ void add_supports(CommandLine& line) {
       "supports", "Say whether a wheel, an environment or a container image runs on your GPUs", supports_command);
   command->add_option("PATH", options->paths,
                       "Packages, folders or container images; by default, the active environment");
+  auto* resolve = command->add_option("--resolve", options->requirements, "Judge all that pip would install for this requirement")->allow_extra_args(false);
+  auto* files = command->add_option("-r,--requirement", options->requirement_files, "The same for a file of requirements")->allow_extra_args(false);
+  command->add_option("--find", options->find, "Name the newest release of this requirement that runs")->excludes(resolve, files, "PATH");
+  command->add_flag("--each", options->each, "Show a row for each package");
+  add_gpu_code_requirement(command, options->policy);
   add_exclude(command, options->inputs);
   add_gate_options(command, *options, true);
 }

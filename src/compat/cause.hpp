@@ -29,6 +29,7 @@ enum class Cause {
   library_symbol_missing,
   runtime_of_other_major,
   stub_driver,
+  library_not_found,
   // The images
   no_image,
   jit_off,

@@ -84,7 +84,8 @@ Floor driver_floor(const Build& build, const Candidate& image, int sm) {
 
 std::optional<Version> toolkit_of_ptx(const Version& ptx) {
   const auto* toolkit = first_toolkit_reading(ptx);
-  if (toolkit == nullptr || toolkit->ptx != ptx) return std::nullopt;
+  // Every driver in the tables reads what is older than they are.
+  if (toolkit == nullptr || (toolkit->ptx != ptx && toolkit != facts().toolkits.data())) return std::nullopt;
   return toolkit->version;
 }
 

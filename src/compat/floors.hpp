@@ -51,7 +51,7 @@ std::vector<Floor> image_floors(const Candidate& image, bool is_windows);
 /// All of those together: what this image of this build needs on a GPU of capability `sm`.
 Floor driver_floor(const Build& build, const Candidate& image, int sm);
 
-/// The first toolkit that writes this PTX ISA version.
+/// The first toolkit that writes this PTX ISA version; for older PTX, the oldest that we know.
 std::optional<Version> toolkit_of_ptx(const Version& ptx);
 /// As cuDriverGetVersion counts: 12030 is 12.3.
 inline Version cuda_version_of_number(int number) { return {number / 1000, number % 1000 / 10}; }

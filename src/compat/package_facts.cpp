@@ -25,6 +25,7 @@ PackageFacts read_package_facts() {
                    .optional_modules = patterns("optional_modules"),
                    .system_libraries = patterns("system_libraries"),
                    .requirements_with_gpu_code = patterns("requirements_with_gpu_code"),
+                   .vendor_families = patterns("vendor_families"),
                    .launcher_kernels = patterns("launcher_kernels")};
   for (const auto& row : table.at("compilers"))
     all.compilers.push_back({row.at("name").get<std::string>(), row.at("files").get<std::vector<std::string>>()});

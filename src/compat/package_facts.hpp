@@ -22,6 +22,7 @@ struct PackageFacts {
   std::vector<std::string> optional_modules;           ///< Of paths
   std::vector<std::string> system_libraries;
   std::vector<std::string> requirements_with_gpu_code;
+  std::vector<std::string> vendor_families;
   std::vector<std::string> launcher_kernels;
 };
 

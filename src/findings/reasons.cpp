@@ -73,10 +73,12 @@ std::string explain_reason(const Reason& reason, bool is_certain, const Machine&
     case Cause::library_symbol_missing: return fmt::format("{} lacks {}", reason.library, reason.name);
     case Cause::runtime_of_other_major:
       return fmt::format("its device code was built with CUDA {}, but it is linked to {}", version, reason.library);
+    case Cause::library_not_found:
+      return fmt::format("it links {}, which is absent{}", reason.name, reason.library.empty() ? "" : "; there is only " + reason.library);
     case Cause::stub_driver:
       return fmt::format("its run path leads to {}, the toolkit's stub, which is for linking only", reason.library);
     case Cause::nvrtc_ptx_too_new:
-      return fmt::format("it takes PTX from NVRTC {}, and never a cubin, and that PTX needs driver {}", version, limit);
+      return fmt::format("it takes PTX from {} {}, and never a cubin, and that PTX needs driver {}", reason.library, version, limit);
     case Cause::two_cuda_majors: return fmt::format("it loads both {} and {}", reason.name, reason.library);
     case Cause::jit_off: return "no cubin fits, and JIT is off";
     case Cause::image_unreadable:
@@ -115,6 +117,7 @@ std::string describe_consequence(const Choice& failure) {
     case Cause::wrong_host: return "it is built for another host CPU";
     case Cause::driver_function_too_new: return "the driver lacks a function that it links to";
     case Cause::library_symbol_missing: return "a library lacks a function that it links to";
+    case Cause::library_not_found: return "a library that it links is absent";
     case Cause::runtime_of_other_major: return "it is linked to the runtime of an older CUDA";
     default: return describe_error(failure.error);
   }
@@ -150,7 +153,8 @@ std::optional<std::string> remedy_outside_the_images(Cause cause, Reader reader)
       return can_build ? "pass the large parameters through memory, or update the driver" : "update the driver";
     case Cause::nvrtc_ptx_too_new:
       return can_build ? "compile for the GPU's sm_NN and take the result with nvrtcGetCUBIN, or update the driver"
-                       : "update the driver, or install the NVRTC of the driver's CUDA version";
+                       : "update the driver, or install the compiler of the driver's CUDA version";
+    case Cause::library_not_found: return "install that library, or a build of the package for the CUDA that is there";
     case Cause::library_symbol_missing:
       return "put a release of that library first on the library path that is as new as the one it was built with";
     case Cause::runtime_of_other_major:

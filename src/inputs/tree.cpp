@@ -7,6 +7,11 @@
 
 namespace cuda_portable {
 
+void InputGaps::add(const InputGaps& more) {
+  unreadable.insert(unreadable.end(), more.unreadable.begin(), more.unreadable.end());
+  not_read.insert(not_read.end(), more.not_read.begin(), more.not_read.end());
+}
+
 bool InputGaps::hide_code(bool has_no_gpu_code) const {
   return !unreadable.empty() || std::any_of(not_read.begin(), not_read.end(), [&](const UnreadableFile& each) {
     return has_no_gpu_code || !each.is_data;
@@ -35,6 +40,13 @@ void Tree::add_link(const std::string& label, const std::string& destination) {
 void Tree::put_aside(const std::string& label, const std::string& child) {
   const std::scoped_lock guard(lock_);
   aside_[normal_label(label)].insert(child);
+}
+
+void Tree::note_source(const std::string& label, std::string_view start) {
+  const auto sign = find_source_sign(label, start);
+  if (!sign) return;
+  const std::scoped_lock guard(lock_);
+  source_signs.emplace(label, *sign);
 }
 
 void Tree::take_back(const std::string& label) {

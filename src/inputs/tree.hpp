@@ -9,6 +9,7 @@
 
 #include "inputs/installed_packages.hpp"
 #include "inputs/root.hpp"
+#include "inputs/source_signs.hpp"
 
 namespace cuda_portable {
 
@@ -23,6 +24,7 @@ struct InputGaps {
   std::vector<UnreadableFile> unreadable;  ///< These make the exit code 2
   std::vector<UnreadableFile> not_read;    ///< These may hold GPU code, and are no error
 
+  void add(const InputGaps& more);
   /// Whether software that would run was not seen. Where `has_no_gpu_code`, unread data counts too.
   [[nodiscard]] bool hide_code(bool has_no_gpu_code) const;
 };
@@ -34,13 +36,15 @@ class Tree {
   InputGaps gaps;
   InstalledPackages packages;
   std::deque<Root> roots;
+  std::map<std::string, SourceSign> source_signs;  ///< By label
 
-  // These four may be called from any thread.
+  // These five may be called from any thread.
   /// Its folders are seen with it.
   void add(const std::string& label, Fate fate = Fate::seen);
   void add_link(const std::string& label, const std::string& destination);
   /// What lies at or below `label` is read only if a link leads there. `child` is one of the names in it.
   void put_aside(const std::string& label, const std::string& child = "");
+  void note_source(const std::string& label, std::string_view start);
   void take_back(const std::string& label);
 
   /// The normal label under which the file was met.

@@ -48,7 +48,11 @@ PackageVisitor InputWalker::member_visitor(const Place& archive, UnpackBudget& b
   };
   return {
       {},
-      [label_of](const std::string& name, std::string_view start) { return is_worth_unpacking(label_of(name), start); },
+      [this, label_of, is_software = !archive.is_incidental](const std::string& name, std::string_view start) {
+            const auto label = label_of(name);
+            if (is_software) tree_.note_source(label, start);
+            return is_worth_unpacking(label, start);
+          },
       [this, place_of, &budget](const std::string& name, const Region& contents) {
         const auto place = place_of(name);
         guarded(place, [&] { walk_bytes(contents, place, budget); });

@@ -125,6 +125,7 @@ void InputWalker::walk_bytes(const Region& bytes, const Place& place, UnpackBudg
     }
   }
   const auto start = bytes.read_at_most(0, format_probe_bytes);
+  if (!place.is_incidental) tree_.note_source(label, start);
   if (is_archive(start)) return walk_archive(bytes, place, budget);
   const bool is_data = !place.was_named && (place.is_incidental || place.is_in_system || is_in_site_packages(label));
   if (const auto kind = describe_unread_kind(label, start)) {

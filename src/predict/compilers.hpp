@@ -8,8 +8,11 @@ namespace cuda_portable {
 
 struct BundledCompiler {
   std::string path;
-  std::string name;  ///< "ptxas", "NVRTC" or "nvJitLink"
+  std::string name;  ///< "ptxas", "NVRTC", "nvJitLink" or "libnvvm"
   Build build;       ///< Its own CUDA version and host
+
+  /// Its PTX serves later GPUs too, so it need not know them.
+  [[nodiscard]] bool makes_only_ptx() const { return name == "libnvvm"; }
 };
 
 /// Told by the file's name. The version is read from its bytes; it is never run.

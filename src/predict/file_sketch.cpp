@@ -5,8 +5,11 @@
 #include <algorithm>
 
 #include "compat/libraries.hpp"
+#include "compat/package_facts.hpp"
 #include "os/parallel.hpp"
+#include "os/patterns.hpp"
 #include "predict/kernel_family.hpp"
+#include "predict/links.hpp"
 
 namespace cuda_portable {
 namespace {
@@ -60,8 +63,10 @@ FileSketch describe_sketched_file(const DeviceCode& code) {
   return file;
 }
 
-Placement place_outcome(const DeviceCode& code, const Outcome& outcome, const Machine& machine, bool with_parameters) {
-  Placement placement{fit_of(outcome, machine), static_cast<const Choice&>(outcome)};
+Placement place_outcome(const DeviceCode& code, Outcome outcome, const Machine& machine, bool with_parameters) {
+  const bool is_data = outcome.excuse == Excuse::data && !code.is_vendor_library();
+  if (is_data) outcome.excuse = Excuse::none;
+  Placement placement{fit_of(outcome, machine), static_cast<const Choice&>(outcome), {}, {}, is_data};
   if (outcome.awaits_link) {
     placement.offer = {{{ImageKind::cubin, machine.sm}}};
   } else if (placement.fit == Fit::loads || placement.fit == Fit::in_doubt) {
@@ -74,7 +79,7 @@ Placement place_outcome(const DeviceCode& code, const Outcome& outcome, const Ma
       if (image.name.kind == ImageKind::other || runs_on(image.name, machine.sm) != Answer::no)
         placement.offer.push_back(candidate_of(image));
     }
-    if (with_parameters && loads(outcome.verdict)) placement.parameters = parameter_floor(code, outcome);
+    if (with_parameters && !is_data && loads(outcome.verdict)) placement.parameters = parameter_floor(code, outcome);
   }
   return placement;
 }
@@ -85,7 +90,7 @@ std::string likeness_of(const Outlook& outlook) {
   auto text = fmt::format("{} {} {} {} {}", build.toolkit.value_or(Version()).text(), build.cpu, build.is_windows,
                           build.imports.cause.name, build.link_fault.library);
   for (const auto& [sm, placement] : outlook.placements) {
-    fmt::format_to(std::back_inserter(text), "|{} {} {}", static_cast<int>(placement.fit),
+    fmt::format_to(std::back_inserter(text), "|{} {} {} {}", placement.is_data, static_cast<int>(placement.fit),
                    static_cast<int>(placement.choice.cause()), placement.parameters.version != Version());
     for (const auto& each : placement.offer)
       fmt::format_to(std::back_inserter(text), " {}{}{:d}{:d}{:d}", each.name.text(), each.ptx_version.text(),
@@ -103,13 +108,28 @@ Standing Outlook::on(const Machine& given) const {
     return failure ? Standing{Fit::blocked, *failure} : Standing{Fit::unneeded, {}, floor_of_host_code(build)};
   }
   const auto& placement = placements.at(machine.sm);
-  if (placement.offer.empty()) return {placement.fit, placement.choice};
-  auto choice = judge_images(placement.offer, build, machine);
+  Standing standing{placement.fit, placement.choice, {}, placement.is_data};
+  if (placement.offer.empty()) return standing;
+  auto& choice = standing.choice;
+  choice = judge_images(placement.offer, build, machine);
   if (loads(choice.verdict)) choice = hold_driver_to(placement.parameters, machine).value_or(choice);
-  if (loads(choice.verdict))
-    return {Fit::loads, choice, driver_floor(build, placement.offer.at(choice.candidate.value()), machine.sm)};
-  if (choice.cause() == Cause::no_image) return {Fit::for_older_gpus, choice};
-  return {choice.verdict == Verdict::fail ? Fit::blocked : Fit::in_doubt, choice};
+  if (loads(choice.verdict)) standing.floor = driver_floor(build, placement.offer.at(choice.candidate.value()), machine.sm);
+  standing.fit = loads(choice.verdict)                ? Fit::loads
+                 : choice.cause() == Cause::no_image  ? Fit::for_older_gpus
+                 : choice.verdict == Verdict::unknown ? Fit::in_doubt
+                                                      : Fit::blocked;
+  return standing;
+}
+
+bool SketchScope::covers(const SketchScope& other) const {
+  return (has_old_drivers || !other.has_old_drivers) &&
+         std::includes(capabilities.begin(), capabilities.end(), other.capabilities.begin(), other.capabilities.end());
+}
+
+bool CodePart::is_of_vendor() const {
+  return !families.empty() && std::all_of(families.begin(), families.end(), [](const auto& family) {
+    return matches_any(family.first, package_facts().vendor_families);
+  });
 }
 
 void CodePart::add_kernels(const CodePart& more) {
@@ -160,10 +180,13 @@ Sketcher::Outlooks Sketcher::predict_everywhere(const DeviceCode& code, BytesByU
 FileSketch Sketcher::sketch(const DeviceCode& code, BytesByUsers& use) {
   auto containers = code.binary().containers();
   const auto outlooks = containers.empty() ? Outlooks() : predict_everywhere(code, use);
-  if (!code.has_kernels() && !code.calls_cuda()) return {.path = code.binary().path};
+  const auto& needed = code.binary().dynamic.needed;
+  const bool links_toolkit = std::any_of(needed.begin(), needed.end(), [](const std::string& name) { return is_toolkit_library(name); });
+  if (!code.has_kernels() && !code.calls_cuda() && !links_toolkit) return {.path = code.binary().path};
   auto file = describe_sketched_file(code);
+  if (links_toolkit && !file.is_vendor_library) file.takes_ptx_from = find_source_of_ptx(code.imports());
   if (!file.has_kernels) {
-    file.parts.push_back({{}, std::make_shared<const Outlook>(Outlook{code.build(code.binary().objects.front()), {}})});
+    file.parts.push_back(CodePart::of_host_code(code.build(code.binary().objects.front())));
     return file;
   }
   std::erase_if(containers, [&](const Container* container) { return !outlooks.contains(container); });
@@ -171,12 +194,14 @@ FileSketch Sketcher::sketch(const DeviceCode& code, BytesByUsers& use) {
   if (!file.is_vendor_library)
     parallel_for(containers.size(), [&](std::size_t index) { kernels[index] = read_families(*containers[index]); });
 
-  std::map<const Outlook*, std::size_t> part_of;
+  // Containers that name GPUs, and NVIDIA's, are kept apart from others with the same images.
+  std::map<std::tuple<const Outlook*, bool, bool>, std::size_t> part_of;
   for (std::size_t index = 0; index < containers.size(); ++index) {
     const auto& container = *containers[index];
     if (kernels[index] && kernels[index]->kernels == 0 && code.lone_variables(container).empty()) continue;
     const auto& outlook = outlooks.at(&container);
-    const auto [entry, is_new] = part_of.try_emplace(outlook.get(), file.parts.size());
+    const auto& own = kernels[index].value_or(CodePart());
+    const auto [entry, is_new] = part_of.try_emplace({outlook.get(), own.kernels_naming_gpus > 0, own.is_of_vendor()}, file.parts.size());
     auto& part = is_new ? file.parts.emplace_back(CodePart{{}, outlook}) : file.parts[entry->second];
     for (const auto& image : container.images) part.images.insert(image.name);
     part.bytes += container.bytes.size();

@@ -13,6 +13,7 @@ struct Standing {
   Fit fit = Fit::unneeded;
   Choice choice{};
   std::optional<Floor> floor{};  ///< Absent unless they load
+  bool is_data = false;
 };
 
 /// How some containers stand with one capability, whatever the driver.
@@ -21,6 +22,7 @@ struct Placement {
   Choice choice{};
   std::vector<Candidate> offer{};  ///< What the driver chooses among: their own images, or their device link's
   Floor parameters{};
+  bool is_data = false;  ///< The file has other code, and loads this itself if it wants it
 };
 
 struct Outlook {
@@ -28,7 +30,7 @@ struct Outlook {
   std::map<int, Placement> placements;  ///< By capability. Empty for host code
 
   /// Applies the rules of `predict` that depend on more than the capability.
-  [[nodiscard]] Standing on(const Machine& machine) const;
+  [[nodiscard]] Standing on(const Machine& given) const;
 };
 
 /// Hashes of kernels' names without their architectures, by family.
@@ -43,6 +45,9 @@ struct CodePart {
   std::size_t kernels = 0;
   std::size_t kernels_naming_gpus = 0;  ///< Those with the like of `sm80` in their names
 
+  static CodePart of_host_code(Build build) { return {{}, std::make_shared<const Outlook>(Outlook{std::move(build), {}})}; }
+  /// From one of NVIDIA's libraries, linked statically.
+  [[nodiscard]] bool is_of_vendor() const;
   void add_kernels(const CodePart& more);
 };
 
@@ -58,6 +63,7 @@ struct FileSketch {
   bool is_store = false;
   std::string soname{};
   std::vector<std::string> needed{};
+  std::string takes_ptx_from{};  ///< A compiler that it calls when it runs, with no way to get a cubin
   std::vector<CodePart> parts{};
 };
 
@@ -69,6 +75,7 @@ struct SketchScope {
   std::set<int> capabilities;
   bool has_old_drivers = false;  ///< From before large parameters, to find which every image must be unpacked
 
+  [[nodiscard]] bool covers(const SketchScope& other) const;
   static SketchScope of(const std::vector<Gpu>& gpus);
 };
 

@@ -76,4 +76,10 @@ std::string without_architectures(std::string_view name) {
   return plain += name;
 }
 
+std::string base_of_family(std::string_view family) {
+  auto plain = without_architectures(family);
+  if (plain.size() != family.size() && to_lower(plain).ends_with("_sm")) plain.resize(plain.size() - 3);
+  return plain;
+}
+
 }  // namespace cuda_portable

@@ -12,5 +12,7 @@ std::string kernel_family(std::string_view symbol);
 
 /// The same text with the numbers left out of "sm80", "Sm100a" and the like, so that variants compare equal.
 std::string without_architectures(std::string_view name);
+/// A family without the architecture at its end: gemm_kernel_sm90 is a variant of gemm_kernel.
+std::string base_of_family(std::string_view family);
 
 }  // namespace cuda_portable

@@ -120,15 +120,28 @@ std::vector<Floor> floors_of_runtime_calls(const std::vector<Import>& imports, b
   return floors;
 }
 
-Floor nvrtc_floor(const Binary& binary, const Build& build, const std::vector<Import>& imports) {
+std::string find_source_of_ptx(const std::vector<Import>& imports) {
   const auto calls = [&](std::string_view start) {
-    return std::any_of(imports.begin(), imports.end(),
-                       [&](const Import& each) { return each.symbol.starts_with(start); });
+    return std::any_of(imports.begin(), imports.end(), [&](const Import& each) { return each.symbol.starts_with(start); });
   };
-  // The last three make a cubin of the PTX without the driver.
-  if (!calls("nvrtcGetPTX") || calls("nvrtcGetCUBIN") || calls("nvJitLink") || calls("__nvJitLink") ||
-      calls("nvPTXCompiler"))
-    return {};
+  // These make a cubin without the driver.
+  if (calls("nvrtcGetCUBIN") || calls("nvJitLink") || calls("__nvJitLink") || calls("nvPTXCompiler")) return "";
+  return calls("nvrtcGetPTX") ? "NVRTC" : calls("nvvmGetCompiledResult") ? "libnvvm" : "";
+}
+
+Floor floor_of_ptx_from(const std::string& compiler, const std::optional<Version>& toolkit, bool is_windows) {
+  const auto* row = toolkit ? facts().toolkit(*toolkit) : nullptr;
+  if (row == nullptr) return {};
+  auto floor = image_floors({{ImageKind::ptx}, row->ptx}, is_windows).back();
+  floor.cause.cause = Cause::nvrtc_ptx_too_new;
+  floor.cause.version = *toolkit;
+  floor.cause.library = compiler;
+  return floor;
+}
+
+Floor nvrtc_floor(const Binary& binary, const Build& build, const std::vector<Import>& imports) {
+  const auto compiler = find_source_of_ptx(imports);
+  if (compiler.empty()) return {};
   auto toolkit = build.code_toolkit;
   for (const auto& [name, path] : binary.libraries.path_of) {
     std::error_code missing;
@@ -138,12 +151,7 @@ Floor nvrtc_floor(const Binary& binary, const Build& build, const std::vector<Im
     if (version && version->text().find('.') != std::string::npos)
       toolkit = Version(version->major_number(), version->minor_number());
   }
-  const auto* row = toolkit ? facts().toolkit(*toolkit) : nullptr;
-  if (row == nullptr) return {};
-  auto floor = image_floors({{ImageKind::ptx}, row->ptx}, build.is_windows).back();
-  floor.cause.cause = Cause::nvrtc_ptx_too_new;
-  floor.cause.version = *toolkit;
-  return floor;
+  return floor_of_ptx_from(compiler, toolkit, build.is_windows);
 }
 
 }  // namespace cuda_portable

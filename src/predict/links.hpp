@@ -20,6 +20,9 @@ std::optional<std::pair<std::string, Version>> find_shared_runtime(const Binary&
 std::vector<Reason> find_mixed_majors(const Dependencies& libraries);
 /// The floor of each call of the CUDA runtime that needs a newer driver than its CUDA major does.
 std::vector<Floor> floors_of_runtime_calls(const std::vector<Import>& imports, bool is_windows);
+/// "NVRTC" or "libnvvm", for a file that takes PTX from that compiler and has no way to a cubin; otherwise nothing.
+std::string find_source_of_ptx(const std::vector<Import>& imports);
+Floor floor_of_ptx_from(const std::string& compiler, const std::optional<Version>& toolkit, bool is_windows);
 /// Asks nothing unless the file takes PTX from NVRTC, and no other kind of code.
 Floor nvrtc_floor(const Binary& binary, const Build& build, const std::vector<Import>& imports);
 

@@ -86,8 +86,11 @@ void take_setting(ProjectSettings& settings, std::string_view key, const toml::n
     settings.excluded = texts_of(value, key);
   } else if (key == "baseline") {
     settings.baseline = (settings.file.parent_path() / text_of(value, key)).string();
+  } else if (key == "require-ptx" || key == "require-gpu-code") {
+    if (!value.is_boolean()) throw InputError("{} takes true or false", key);
+    (key == "require-ptx" ? settings.requires_ptx : settings.requires_gpu_code) = value.as_boolean()->get();
   } else {
-    throw InputError("unknown key '{}'. The keys are gpus, driver, exclude and baseline", key);
+    throw InputError("unknown key '{}'. The keys are gpus, driver, exclude, baseline, require-ptx and require-gpu-code", key);
   }
 }
 

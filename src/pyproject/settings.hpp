@@ -14,6 +14,8 @@ struct ProjectSettings {
   std::vector<std::string> gpus;
   std::optional<std::string> driver;
   std::vector<std::string> excluded;
+  bool requires_ptx = false;
+  bool requires_gpu_code = false;
   std::string baseline;  ///< Relative to the current folder, not to the file as it is written there
 };
 

@@ -18,7 +18,7 @@ std::vector<Finding> gaps_as_findings(const InputGaps& gaps) {
 
 std::vector<std::string> ReportContext::closing_lines() const {
   std::vector<std::string> lines;
-  if (code_use && code_use->unused_bytes > 0) {
+  if (verbose && code_use && code_use->unused_bytes > 0) {
     lines.push_back(fmt::format("These GPUs never use {} of the {} of device code ({}%).",
                                 format_bytes(code_use->unused_bytes), format_bytes(code_use->bytes),
                                 code_use->unused_bytes * 100 / code_use->bytes));

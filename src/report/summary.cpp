@@ -2,6 +2,9 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <numeric>
+
 #include "shipped/repeated_causes.hpp"
 #include "support/text.hpp"
 
@@ -48,6 +51,28 @@ Summary summarise(const SupportReport& report, const ReportContext& context) {
     if (!context.verbose && report.passes())
       std::erase_if(summary.findings, [](const Finding& finding) { return !finding.gpu.empty(); });
   }
+  return summary;
+}
+
+Summary summarise_each(const SupportReport& report, const ReportContext& context) {
+  Summary summary{.command = "supports", .table = {{"Package", "GPU code"}}, .closing_lines = context.closing_lines()};
+  for (const auto& row : report.rows()) summary.table[0].emplace_back(gpu_with_driver(row.gpu));
+  std::vector<std::size_t> order(report.packages().size());
+  std::iota(order.begin(), order.end(), 0);
+  const auto key = [&](std::size_t index) {
+    const auto& id = report.packages()[index].id;
+    return std::tuple(to_lower(id.name), Version::parse(id.version), id.version);
+  };
+  std::stable_sort(order.begin(), order.end(), [&](std::size_t left, std::size_t right) { return key(left) < key(right); });
+  for (const auto index : order) {
+    const auto& package = report.packages()[index];
+    auto& cells = summary.table.emplace_back(std::vector<Cell>{package.describe(), std::string(name_of(package.code.kind))});
+    for (const auto& row : report.rows()) cells.push_back(package.is_for(row.gpu) ? Cell(row.standings[index].support) : Cell("-"));
+    for (auto& finding : report.causes(&package)) {
+      if (context.verbose || finding.severity == Severity::error) summary.findings.push_back(std::move(finding));
+    }
+  }
+  if (context.gaps.hide_code(false)) summary.caption = "Not everything could be read, so these answers may be too good.";
   return summary;
 }
 

@@ -19,6 +19,8 @@ struct Summary {
 
 Summary summarise(const std::vector<FileResult>& results, const ReportContext& context);
 Summary summarise(const SupportReport& report, const ReportContext& context);
+/// The same with a row for each package, and no answer for them all.
+Summary summarise_each(const SupportReport& report, const ReportContext& context);
 Summary summarise(const ReleaseDiff& diff, const ReportContext& context);
 
 std::string summary_as_markdown(const Summary& summary);

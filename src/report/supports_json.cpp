@@ -18,7 +18,7 @@ nlohmann::json floor_as_json(const std::optional<Floor>& floor) {
 
 }  // namespace
 
-std::string supports_as_json(const SupportReport& report, const ReportContext& context) {
+std::string supports_as_json(const SupportReport& report, const ReportContext& context, const Search* search) {
   auto gpus = nlohmann::json::array();
   for (std::size_t gpu = 0; gpu < report.rows().size(); ++gpu) {
     const auto& row = report.rows()[gpu];
@@ -27,6 +27,7 @@ std::string supports_as_json(const SupportReport& report, const ReportContext& c
       if (!report.packages()[index].is_for(row.gpu)) continue;
       auto package = package_as_json(&report.packages()[index]);
       if (const auto* root = report.packages()[index].root) package["image"] = root->name;
+      package["gpu_code"] = name_of(report.packages()[index].code.kind);
       package["supported"] = name_of(row.standings[index].support);
       package["driver_floor"] = floor_as_json(row.standings[index].floor);
       package["findings"] = findings_as_json(report.findings(gpu, index));
@@ -41,7 +42,14 @@ std::string supports_as_json(const SupportReport& report, const ReportContext& c
                     {"driver_floor_set_by", package_as_json(row.floor_set_by)},
                     {"packages", packages}});
   }
-  return finish_json_report({{"ok", report.passes() && context.gaps.unreadable.empty()}, {"gpus", gpus}}, context);
+  nlohmann::json document{{"ok", report.passes() && context.gaps.unreadable.empty()}, {"gpus", gpus}};
+  if (search != nullptr) {
+    document["found"] = search->found.empty() ? nlohmann::json() : nlohmann::json(search->found);
+    document["requires"] = search->requirements;
+    auto& rejected = document["rejected"] = nlohmann::json::array();
+    for (const auto& [release, cause] : search->rejected) rejected.push_back({{"release", release}, {"cause", cause}});
+  }
+  return finish_json_report(std::move(document), context);
 }
 
 }  // namespace cuda_portable

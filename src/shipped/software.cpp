@@ -147,29 +147,51 @@ std::vector<PackageContents> SoftwareCollector::sort_into_packages(const Tree& t
     move_into(contents_of(listed, tree.root_of(label), listed == nullptr ? place_of_loose_file(label, inputs) : ""),
               file, is_test);
   }
+  std::map<const PackageName*, std::string> callers_of_nvvm;
+  for (const auto& [label, sign] : tree.source_signs) {
+    const auto [listed, is_test] = tree.packages.belonging_of(label);
+    const bool is_python = listed != nullptr && (!listed->site.empty() || label.find("-packages/") != std::string::npos);
+    if (!is_python || is_test || is_shadowed(*listed, tree.packages, inputs)) continue;
+    ++contents_of(listed, tree.root_of(label), "").signs[sign];
+    if (sign == SourceSign::calls_nvvm) callers_of_nvvm.emplace(listed, label);
+  }
+  for (const auto& [listed, label] : callers_of_nvvm) {
+    auto& contents = contents_of(listed, tree.root_of(label), "");
+    if (!contents.signs.contains(SourceSign::links_cubins)) contents.files.push_back({{.path = label, .takes_ptx_from = "libnvvm"}});
+  }
   for (const auto& package : tree.packages.all()) {
     if (!package.is_installed) contents_of(&package, tree.root_of(package.site), "");
   }
   return all;
 }
 
-std::vector<Package> arrange_packages(const std::vector<PackageContents>& all, const Tree& tree) {
-  std::map<const Root*, LibraryNames> libraries;
-  std::map<const Root*, int> with_gpu_code;
+std::vector<Package> arrange_packages(const std::vector<PackageContents>& all, const Tree& tree, const Policy& policy) {
+  struct World {
+    LibraryNames libraries;
+    std::vector<BundledCompiler> compilers;
+    int with_gpu_code = 0;
+  };
+  std::map<const Root*, World> worlds;
   for (const auto& each : all) {
-    libraries[each.root].present.insert(each.libraries.present.begin(), each.libraries.present.end());
-    libraries[each.root].linked.insert(each.libraries.linked.begin(), each.libraries.linked.end());
-    with_gpu_code[each.root] += has_gpu_code(each) ? 1 : 0;
+    auto& world = worlds[each.root];
+    world.libraries.present.insert(each.libraries.present.begin(), each.libraries.present.end());
+    world.libraries.linked.insert(each.libraries.linked.begin(), each.libraries.linked.end());
+    world.compilers.insert(world.compilers.end(), each.compilers.begin(), each.compilers.end());
+    world.with_gpu_code += has_gpu_code(each) ? 1 : 0;
   }
   std::vector<Package> packages;
   for (const auto& each : all) {
-    const PackageContext context{each.is_listed, each.is_listed && !each.id.is_installed, with_gpu_code[each.root] > 1};
-    auto absent = find_requirements_not_judged(each.id, all);
-    const bool is_of_interest = context.is_alone && (with_gpu_code[each.root] == 0 || !absent.empty());
-    if (each.files.empty() && each.compilers.empty() && !is_of_interest) continue;
-    packages.push_back({each.id, arrange_package(each.files, each.compilers, libraries[each.root], context), each.root,
-                        std::move(absent)});
+    const auto& world = worlds.at(each.root);
+    const bool is_alone = each.is_listed && !each.id.is_installed;
+    auto code = arrange_package(each.files, each.compilers, each.signs,
+                                {each.is_listed, is_alone, world.with_gpu_code > 1, each.root != nullptr, &world.libraries, &world.compilers});
+    const bool asks_nothing = std::all_of(code.files.begin(), code.files.end(), [](const PackageFile& file) { return file.parts.empty(); });
+    if (code.kind == GpuCode::none && asks_nothing && !is_alone) continue;
+    packages.push_back({each.id, std::move(code), each.root, find_requirements_not_judged(each.id, all), false, is_alone && policy.requires_gpu_code});
   }
+  const auto counts = [](const Package& each) { return each.must_have_gpu_code || each.code.kind != GpuCode::none; };
+  if (policy.requires_gpu_code && std::none_of(packages.begin(), packages.end(), counts))
+    packages.push_back({{"the input"}, {}, nullptr, {}, false, true});
   std::stable_sort(packages.begin(), packages.end(), [](const Package& left, const Package& right) {
     return std::pair(bytes_of_own_code(left), left.bytes()) > std::pair(bytes_of_own_code(right), right.bytes());
   });

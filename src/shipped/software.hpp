@@ -2,6 +2,7 @@
 #pragma once
 
 #include "assess/package_code.hpp"
+#include "assess/policy.hpp"
 #include "inputs/tree.hpp"
 #include "shipped/unused_code.hpp"
 
@@ -20,6 +21,7 @@ struct PackageContents {
   std::vector<PackageFile> files{};
   std::vector<BundledCompiler> compilers{};
   LibraryNames libraries{};
+  SourceSigns signs{};
   std::uint64_t bytes = 0;
   BytesByUsers use{};
 };
@@ -37,9 +39,9 @@ class SoftwareCollector {
   std::vector<std::pair<std::string, PackageContents>> files_;  ///< Each binary as if it were a package, by its label
 };
 
-/// The packages with GPU code or a compiler, lone wheels without, and the images that have requirements. Those with
+/// The packages with GPU code or a compiler, lone wheels without any, and the images that have requirements. Those with
 /// most code of their own come first.
-std::vector<Package> arrange_packages(const std::vector<PackageContents>& all, const Tree& tree);
+std::vector<Package> arrange_packages(const std::vector<PackageContents>& all, const Tree& tree, const Policy& policy = {});
 CodeUse measure_use(const std::vector<PackageContents>& all, const std::vector<Gpu>& gpus);
 
 }  // namespace cuda_portable

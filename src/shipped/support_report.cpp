@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "compat/package_facts.hpp"
 #include "support/text.hpp"
 
 namespace cuda_portable {
@@ -73,6 +74,17 @@ bool SupportReport::passes() const {
   return !settings_.is_unseen && std::all_of(shortfalls_.begin(), shortfalls_.end(), is_mere_limit);
 }
 
+bool SupportReport::predates_a_gpu() const {
+  return std::any_of(shortfalls_.begin(), shortfalls_.end(), [](const PackageShortfall& each) {
+    const auto& shortfall = *each.shortfall;
+    const int sm = each.row->gpu.sm;
+    const auto range = toolkits_for(sm);
+    if (shortfall.lack == Lack::compiler) return range && shortfall.compiler->build.toolkit < range->first;
+    return (shortfall.lack == Lack::nothing_loads || shortfall.lack == Lack::hole) &&
+           std::all_of(shortfall.images.begin(), shortfall.images.end(), [&](const ImageName& image) { return image.sm < sm; });
+  });
+}
+
 Finding SupportReport::word(const std::vector<PackageShortfall>& alike, bool verbose) const {
   auto finding = describe_shortfalls(alike, verbose);
   if (settings_.lists_known_gpus && finding.severity == Severity::error && runs_somewhere())
@@ -82,23 +94,26 @@ Finding SupportReport::word(const std::vector<PackageShortfall>& alike, bool ver
 
 std::string SupportReport::answer() const {
   if (std::all_of(rows_.begin(), rows_.end(), [](const auto& row) { return row.decided_by == nullptr; }) &&
-      std::all_of(packages_.begin(), packages_.end(), [](const auto& each) { return each.bytes() == 0; })) {
+      std::all_of(packages_.begin(), packages_.end(), [](const auto& each) { return each.code.kind == GpuCode::none; })) {
     return settings_.is_unseen ? "Unknown: no GPU code was found, but not everything could be read."
                                : "It has no GPU code of its own.";
   }
   std::map<Support, std::vector<std::string>> names;
   std::set<Version> floors;
   for (const auto& row : rows_) {
-    const bool runs = row.support <= Support::limited;
-    const bool is_about_driver = !runs && row.floor && row.gpu.driver;
-    names[runs ? Support::yes : row.support].push_back(row.gpu.name +
+    const bool does_run = row.support <= Support::limited;
+    const auto is_namesake = [&](const GpuSupport& other) { return &other != &row && other.gpu.name == row.gpu.name; };
+    const bool is_about_driver = row.gpu.driver && ((!does_run && row.floor) || std::any_of(rows_.begin(), rows_.end(), is_namesake));
+    names[does_run ? Support::yes : row.support].push_back(row.gpu.name +
                                                        (is_about_driver ? "@" + row.gpu.driver->text() : ""));
     if (row.floor && row.floor->version) floors.insert(*row.floor->version);
   }
+  const bool is_whole = std::all_of(packages_.begin(), packages_.end(), [](const auto& each) { return each.requirements_not_judged.empty(); });
+  const char* const runs = is_whole ? "Runs on" : "Its own code runs on";
   std::vector<std::string> sentences;
   for (const auto& [support, gpus] : names) {
     sentences.push_back(fmt::format("{} {}.",
-                                    support == Support::yes  ? "Runs on"
+                                    support == Support::yes  ? runs
                                     : support == Support::no ? "Does not run on"
                                                              : "Unknown on",
                                     list_in_words(gpus, gpus.size())));

@@ -34,6 +34,8 @@ class SupportReport {
   /// One for each file and cause.
   [[nodiscard]] std::vector<Finding> findings(std::size_t row, std::size_t package) const;
   [[nodiscard]] bool passes() const;
+  /// What kept it from passing shows that no older release would do better.
+  [[nodiscard]] bool predates_a_gpu() const;
 
  private:
   [[nodiscard]] Finding word(const std::vector<PackageShortfall>& alike, bool verbose) const;

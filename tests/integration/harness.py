@@ -71,6 +71,7 @@ class Result:
 
 def environment(extra=None):
     inherited = {k: v for k, v in os.environ.items() if not re.match("CUDA(?!_HOME)|NVCC_|CTEST_|CMAKE_GEN", k)}
+    inherited["XDG_CACHE_HOME"] = str(CACHE / "home")
     return inherited | {k: str(v) for k, v in (extra or {}).items()}
 
 
