@@ -41,7 +41,9 @@ def supports(
     return cast(SupportsReport, _ask("supports", paths, gpus, driver, exclude, baseline, words))
 
 
-def find(requirement: str, *, gpus: str | Iterable[str] = (), driver: str | None = None, options: Iterable[str] = ()) -> FindReport:
+def find(
+    requirement: str, *, gpus: str | Iterable[str] = (), driver: str | None = None, options: Iterable[str] = ()
+) -> FindReport:
     """The newest release that runs on the GPUs, in `found`, and the report on it."""
     return cast(FindReport, _ask("supports", (), gpus, driver, (), None, ["--find", requirement, *options]))
 
@@ -59,7 +61,10 @@ def check(
 
     `options` holds further options of `cuda-portable check`, such as ["--require-ptx"].
     """
-    return cast(CheckReport, _ask("check", paths, gpus, driver, exclude, baseline, [*["--require-gpu-code"] * require_gpu_code, *options]))
+    return cast(
+        CheckReport,
+        _ask("check", paths, gpus, driver, exclude, baseline, [*["--require-gpu-code"] * require_gpu_code, *options]),
+    )
 
 
 def _repeated(option: str, values: str | Iterable[str]) -> list[str]:
@@ -83,7 +88,9 @@ def _ask(
     # A path is never an option, nor standard input.
     words += [os.path.join(".", path) if os.fspath(path).startswith("-") else os.fspath(path) for path in paths]
     environment = {"CUDA_PORTABLE_PYTHON": sys.executable, **os.environ}
-    done = subprocess.run(words, env=environment, stdin=subprocess.DEVNULL, capture_output=True, encoding="utf-8", errors="replace")
+    done = subprocess.run(
+        words, env=environment, stdin=subprocess.DEVNULL, capture_output=True, encoding="utf-8", errors="replace"
+    )
     if done.returncode not in (0, 1):
         raise CudaPortableError(done.stderr.strip() or f"cuda-portable ended with status {done.returncode}")
     return json.loads(done.stdout)

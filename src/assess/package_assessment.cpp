@@ -36,6 +36,7 @@ class FilesJudge {
         if (!is_for_this_gpu(part)) continue;
         for (const auto& [family, hashes] : part.families) suppliers_.emplace(base_of_family(family), &part);
       }
+      if (has_own_code_for_this_gpu(*file)) serving_.insert(file);
     }
   }
 
@@ -59,25 +60,43 @@ class FilesJudge {
 
   /// Kernels that are kept as data are general code if they are built for several generations, or are most of all.
   [[nodiscard]] bool is_side_data(const CodePart& part) const {
-    const bool has_several = std::any_of(part.images.begin(), part.images.end(),
-                                         [&](const ImageName& image) { return image.sm / 10 != part.images.begin()->sm / 10; });
-    const bool is_portable = std::any_of(part.images.begin(), part.images.end(), [](const ImageName& image) { return image.is_plain_ptx(); });
-    return standings_.at(&part).is_data && (part.is_of_vendor() || !(has_several || (is_portable && kernels_as_data_ > other_kernels_)));
+    const bool has_several = std::any_of(part.images.begin(), part.images.end(), [&](const ImageName& image) {
+      return image.sm / 10 != part.images.begin()->sm / 10;
+    });
+    const bool is_portable = std::any_of(part.images.begin(), part.images.end(),
+                                         [](const ImageName& image) { return image.is_plain_ptx(); });
+    return standings_.at(&part).is_data &&
+           (part.is_of_vendor() || !(has_several || (is_portable && kernels_as_data_ > other_kernels_)));
   }
 
   [[nodiscard]] bool skips_this_gpu(const CodePart& part) const {
     return std::any_of(part.images.begin(), part.images.end(), [&](const ImageName& image) { return image.sm > sm_; });
   }
 
-  /// A fatbin of kernels for named GPUs that leaves this one out, where others take over. Its helpers go with it.
-  [[nodiscard]] bool is_replaced(const CodePart& part) const {
-    return skips_this_gpu(part) && part.kernels_naming_gpus > 0 &&
-           std::any_of(part.families.begin(), part.families.end(), [&](const auto& family) { return is_variant(part, family.first); });
+  /// Kernels for named GPUs. If their build leaves this one out between others, other kernels must take over.
+  [[nodiscard]] bool is_for_named_gpus(const CodePart& part) const {
+    if (part.kernels_naming_gpus == 0) return false;
+    if (!skips_this_gpu(part)) return part.kernels_naming_gpus == part.kernels;
+    return std::any_of(part.families.begin(), part.families.end(),
+                       [&](const auto& family) { return is_variant(part, family.first); });
   }
 
-  [[nodiscard]] bool has_code_for_this_gpu(const PackageFile& file) const {
-    return std::any_of(file.parts.begin(), file.parts.end(), [&](const auto& part) { return is_for_this_gpu(part); });
+  /// NVIDIA's static libraries reach further back than most programs, and many of their kernels have plain names. So
+  /// where one is linked in, what loads must be a fair share of the families.
+  [[nodiscard]] bool has_own_code_for_this_gpu(const PackageFile& file) const {
+    std::size_t all = 0;
+    std::size_t serving = 0;
+    bool links_vendor = false;
+    for (const auto& part : file.parts) {
+      const auto families = std::max<std::size_t>(part.families.size(), 1);
+      all += families;
+      serving += is_for_this_gpu(part) ? families : 0;
+      links_vendor |= !file.is_vendor_library && part.is_of_vendor();
+    }
+    return serving > (links_vendor ? all / 3 : 0);
   }
+
+  [[nodiscard]] bool has_code_for_this_gpu(const PackageFile& file) const { return serving_.contains(&file); }
 
   /// Neither a library of NVIDIA's that came along, nor a few stored cubins, make up for the package's own code.
   [[nodiscard]] bool has_general_code_beside(const PackageFile& file) const {
@@ -131,8 +150,11 @@ class FilesJudge {
     const auto add = [&](const CodePart& part, const std::string* family) {
       const auto& [fit, choice, floor, is_data] = standings_.at(&part);
       const bool is_optional = file.role != FileRole::required;
-      if ((file.is_store || is_data) && is_for_this_gpu(part) && !is_optional && family != nullptr && has_loading_twin(part, *family)) return;
-      const bool is_specialised = is_part_specialised || (fit == Fit::for_older_gpus && family != nullptr && is_variant(part, *family));
+      if ((file.is_store || is_data) && is_for_this_gpu(part) && !is_optional && family != nullptr &&
+          has_loading_twin(part, *family))
+        return;
+      const bool is_specialised =
+          is_part_specialised || (fit == Fit::for_older_gpus && family != nullptr && is_variant(part, *family));
       const auto fault = assess(fit, choice, {has_general_code, is_optional, is_specialised}, policy_for_packages);
       if (!fault) return;
       auto& shortfall = shortfalls.try_emplace(fault->lack, Shortfall{*fault, &file, nullptr, choice}).first->second;
@@ -143,7 +165,7 @@ class FilesJudge {
     };
     for (const auto& part : file.parts) {
       if (standings_.at(&part).fit == Fit::loads || is_side_data(part)) continue;
-      is_part_specialised = is_for_other_gpus || part.is_of_vendor() || is_replaced(part);
+      is_part_specialised = is_for_other_gpus || part.is_of_vendor() || is_for_named_gpus(part);
       if (part.families.empty()) add(part, nullptr);
       for (const auto& [family, hashes] : part.families) add(part, &family);
     }
@@ -156,6 +178,7 @@ class FilesJudge {
   std::size_t kernels_as_data_ = 0;
   std::size_t other_kernels_ = 0;
   std::map<const CodePart*, Standing> standings_;
+  std::set<const PackageFile*> serving_;
   std::multimap<std::string, const CodePart*> suppliers_;
 };
 

@@ -107,10 +107,12 @@ void drop_builds_for_absent_runtimes(const std::vector<PackageFile>& files, std:
 
 }  // namespace
 
-std::string_view name_of(GpuCode kind) { return kind == GpuCode::none ? "none" : kind == GpuCode::source ? "source" : "shipped"; }
+std::string_view name_of(GpuCode kind) {
+  return kind == GpuCode::none ? "none" : kind == GpuCode::source ? "source" : "shipped";
+}
 
-PackageCode arrange_package(std::vector<PackageFile> files, std::vector<BundledCompiler> compilers, const SourceSigns& signs,
-                            const PackageContext& context) {
+PackageCode arrange_package(std::vector<PackageFile> files, std::vector<BundledCompiler> compilers,
+                            const SourceSigns& signs, const PackageContext& context) {
   const auto& libraries = *context.libraries;
   std::erase_if(compilers, [](const BundledCompiler& each) { return each.makes_only_ptx(); });
   const auto is_special = [](const FileSketch& file) {

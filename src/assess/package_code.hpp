@@ -53,8 +53,8 @@ struct PackageContext {
 };
 
 /// Gives the files their roles, but for tests, which have theirs.
-PackageCode arrange_package(std::vector<PackageFile> files, std::vector<BundledCompiler> compilers, const SourceSigns& signs,
-                            const PackageContext& context);
+PackageCode arrange_package(std::vector<PackageFile> files, std::vector<BundledCompiler> compilers,
+                            const SourceSigns& signs, const PackageContext& context);
 
 struct Package {
   PackageName id;

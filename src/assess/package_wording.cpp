@@ -152,7 +152,8 @@ void add_consumer_fixes(Finding& finding, const PackageShortfall& each) {
   if (shortfall.lack == Lack::gpu_code) {
     finding.add_fix(gpu_code_fix);
   } else if (shortfall.lack == Lack::source) {
-    finding.add_fix("give an environment that holds its compiler, or test it with `cuda-portable run --as GPU -- COMMAND`");
+    finding.add_fix(
+        "give an environment that holds its compiler, or test it with `cuda-portable run --as GPU -- COMMAND`");
   } else if (shortfall.lack == Lack::container) {
     finding.add_fix("update the driver, or use an image for an older CUDA; NVIDIA_DISABLE_REQUIRE=1 starts it anyway");
   } else if (support_with(shortfall.lack) == Support::no && shortfall.lack != Lack::obstacle) {
@@ -175,7 +176,8 @@ std::string headline_of_shortfall(const Shortfall& shortfall, const std::string&
     case Lack::nothing_loads: return fmt::format("there is no code for {} in {}.", where, who);
     case Lack::hole: return fmt::format("part of {} has no code for {}.", who, where);
     case Lack::gpu_code: return fmt::format("{} has no GPU code.", who);
-    case Lack::source: return fmt::format("{} compiles its kernels when it runs, so its own files do not settle where.", who);
+    case Lack::source:
+      return fmt::format("{} compiles its kernels when it runs, so its own files do not settle where.", who);
     case Lack::obstacle:
       return fmt::format("{} will not run on {}: {}.", who, where, describe_consequence(shortfall.choice));
     case Lack::compiler: return fmt::format("the compiler in {} does not know {}.", who, where);
@@ -265,15 +267,17 @@ std::vector<Finding> describe_package(const Package& package, std::size_t index,
       finding.details.push_back(fmt::format("{}: {}.", path_in_package(path), list_in_words(gpus, 6)));
   }
   if (package.code.kind == GpuCode::source && (!package.code.compilers.empty() || package.code.compiles_to_ptx)) {
-    findings.push_back({.code = codes::compiled_at_run_time,
-                        .headline = fmt::format("{} compiles kernels when it runs, so only its compiler was judged. `cuda-portable run --as` tests them.",
-                                                package.describe())});
+    findings.push_back(
+        {.code = codes::compiled_at_run_time,
+         .headline = fmt::format(
+             "{} compiles kernels when it runs, so only its compiler was judged. `cuda-portable run --as` tests them.",
+             package.describe())});
   }
   if (const auto& names = package.requirements_not_judged; !names.empty()) {
-    findings.push_back(
-        {codes::requirement_not_judged, Severity::note,
-         fmt::format("{} requires GPU code that was not judged: {}. To judge all that pip would install, give --resolve and its name.",
-                     package.describe(), list_in_words(names, names.size()))});
+    findings.push_back({codes::requirement_not_judged, Severity::note,
+                        fmt::format("{} requires GPU code that was not judged: {}. To judge all that pip would "
+                                    "install, give --resolve and its name.",
+                                    package.describe(), list_in_words(names, names.size()))});
   }
   return findings;
 }

@@ -29,7 +29,7 @@ struct Policy {
   std::optional<Severity> hollow{};
   bool requires_jit = false;          ///< The driver must be able to read the PTX, even beside a cubin
   bool requires_general_code = true;  ///< A file whose code is all excused or scoped for other GPUs does not run
-  bool requires_gpu_code = false;  ///< Of each package that was given by itself
+  bool requires_gpu_code = false;     ///< Of each package that was given by itself
   bool reports_hazards = true;        ///< Which unpacks every image
   std::optional<std::uint64_t> max_size{};
   std::set<Code> ignored_warnings{};

@@ -17,7 +17,9 @@ std::vector<BundledCompiler> compilers_named(const PackageContext& context, std:
 /// Triton brings its own ptxas. CUDA sources go to the toolkit's, or else to NVRTC.
 std::vector<BundledCompiler> compilers_of_source(const PackageContext& context, bool is_triton) {
   auto found = compilers_named(context, "ptxas");
-  std::erase_if(found, [&](const BundledCompiler& each) { return (each.path.find("/backends/nvidia/") != std::string::npos) != is_triton; });
+  std::erase_if(found, [&](const BundledCompiler& each) {
+    return (each.path.find("/backends/nvidia/") != std::string::npos) != is_triton;
+  });
   if (found.empty()) found = compilers_named(context, is_triton ? "ptxas" : "NVRTC");
   return found;
 }
@@ -26,21 +28,24 @@ void settle_kind(PackageCode& package, const SourceSigns& signs, const PackageCo
   const auto count = [&](SourceSign sign) { return signs.contains(sign) ? signs.at(sign) : 0; };
   std::size_t stored = 0;
   bool has_general_code = !package.compilers.empty();
+  bool has_code = has_general_code;
   for (const auto& file : package.files) {
     if (!file.has_kernels || file.role == FileRole::not_run) continue;
     const bool is_single_image = file.is_store && file.needed.empty();
     stored += is_single_image ? file.files : 0;
-    has_general_code |= !is_single_image;
+    has_general_code |= !is_single_image && file.role == FileRole::required;
+    has_code = true;
   }
   const auto triton = compilers_of_source(context, true);
   // Where Triton is not installed, its kernels are never compiled.
   const auto triton_files = context.is_alone || !triton.empty() ? count(SourceSign::triton) : 0;
   if (has_general_code || stored >= count(SourceSign::cuda) + triton_files) {
-    if (has_general_code || stored > 0) package.kind = GpuCode::shipped;
+    if (has_code) package.kind = GpuCode::shipped;
     return;
   }
   package.kind = GpuCode::source;
-  if (!context.is_alone) package.compilers = triton_files > count(SourceSign::cuda) ? triton : compilers_of_source(context, false);
+  if (!context.is_alone)
+    package.compilers = triton_files > count(SourceSign::cuda) ? triton : compilers_of_source(context, false);
   for (auto& file : package.files) {
     if (file.has_kernels && file.role == FileRole::required) file.role = FileRole::special_purpose;
   }
@@ -72,10 +77,12 @@ void add_absent_library(PackageFile& file, const PackageContext& context) {
   for (const auto& name : file.missing) {
     const auto stem = name.substr(0, name.find(".so.") + 4);
     const auto other = present.lower_bound(stem);
-    const bool has_other = stem.ends_with(".so.") && other != present.end() && other->starts_with(stem) && !other->starts_with(name);
+    const bool has_other =
+        stem.ends_with(".so.") && other != present.end() && other->starts_with(stem) && !other->starts_with(name);
     if (!is_toolkit_library(name) || !(has_other || context.is_in_image)) continue;
     file.parts.push_back(CodePart::of_host_code(
-        {.toolkit = {}, .link_fault = {.cause = Cause::library_not_found, .name = name, .library = has_other ? *other : ""}}));
+        {.toolkit = {},
+         .link_fault = {.cause = Cause::library_not_found, .name = name, .library = has_other ? *other : ""}}));
     return;
   }
 }

@@ -85,9 +85,14 @@ void add_supports(CommandLine& line) {
       "supports", "Say whether a wheel, an environment or a container image runs on your GPUs", supports_command);
   command->add_option("PATH", options->paths,
                       "Packages, folders or container images; by default, the active environment");
-  auto* resolve = command->add_option("--resolve", options->requirements, "Judge all that pip would install for this requirement")->allow_extra_args(false);
-  auto* files = command->add_option("-r,--requirement", options->requirement_files, "The same for a file of requirements")->allow_extra_args(false);
-  command->add_option("--find", options->find, "Name the newest release of this requirement that runs")->excludes(resolve, files, "PATH");
+  auto* resolve =
+      command->add_option("--resolve", options->requirements, "Judge all that pip would install for this requirement")
+          ->allow_extra_args(false);
+  auto* files =
+      command->add_option("-r,--requirement", options->requirement_files, "The same for a file of requirements")
+          ->allow_extra_args(false);
+  command->add_option("--find", options->find, "Name the newest release of this requirement that runs")
+      ->excludes(resolve, files, "PATH");
   command->add_flag("--each", options->each, "Show a row for each package");
   add_gpu_code_requirement(command, options->policy);
   add_exclude(command, options->inputs);

@@ -7,7 +7,8 @@
 
 namespace cuda_portable {
 
-SupportInputs::SupportInputs(InputOptions input_options, SketchScope wanted) : options(std::move(input_options)), scope(std::move(wanted)) {
+SupportInputs::SupportInputs(InputOptions input_options, SketchScope wanted)
+    : options(std::move(input_options)), scope(std::move(wanted)) {
   options.passes_over_caches = true;
   options.on_progress = terminal_progress();
 }
@@ -23,12 +24,15 @@ void SupportInputs::add_wheel(const std::string& key, const std::string& label, 
     }
     Tree own;
     SoftwareCollector collector(wide);
-    const auto collect = [&](Binary binary, bool /*was_named*/) { collector.add(DeviceCode(std::move(binary), options.on_progress)); };
+    const auto collect = [&](Binary binary, bool /*was_named*/) {
+      collector.add(DeviceCode(std::move(binary), options.on_progress));
+    };
     InputWalker(options, {collect, print_gap}, own).walk(fetch(), label);
     found = collector.sort_into_packages(own, {label});
     for (auto& package : *found) package.root = nullptr;
     const auto is_listed = [](const PackageContents& package) { return package.is_listed; };
-    if (is_remembered && own.gaps.unreadable.empty() && own.gaps.not_read.empty() && std::all_of(found->begin(), found->end(), is_listed))
+    if (is_remembered && own.gaps.unreadable.empty() && own.gaps.not_read.empty() &&
+        std::all_of(found->begin(), found->end(), is_listed))
       remember_wheel(key, label, wide, *found);
     tree.gaps.add(own.gaps);
   }

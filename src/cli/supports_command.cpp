@@ -39,7 +39,8 @@ std::vector<Gpu> gpus_of_this_machine() {
 /// The GPUs that were asked about, and one answer for them.
 class SupportQuestion {
  public:
-  explicit SupportQuestion(const SupportsOptions& options) : options_(options), baseline_(options.baseline, options.labels()) {
+  explicit SupportQuestion(const SupportsOptions& options)
+      : options_(options), baseline_(options.baseline, options.labels()) {
     named_ = options.named_gpus();
     gpus_ = named_.empty() ? gpus_of_this_machine() : named_;
     if (options.format == "html") grid_ = recent_driver_branches();
@@ -65,8 +66,12 @@ class SupportQuestion {
       }
     }
     evidence.require_known(named_);
-    const bool has_none = std::all_of(packages.begin(), packages.end(), [](const Package& each) { return each.code.kind == GpuCode::none; });
-    report_.emplace(std::move(packages), asked, SupportReport::Settings{options_.verbose, !has_gpus(), inputs->tree.gaps.hide_code(has_none), grid_}, baseline_);
+    const bool has_none = std::all_of(packages.begin(), packages.end(),
+                                      [](const Package& each) { return each.code.kind == GpuCode::none; });
+    report_.emplace(
+        std::move(packages), asked,
+        SupportReport::Settings{options_.verbose, !has_gpus(), inputs->tree.gaps.hide_code(has_none), grid_},
+        baseline_);
     inputs_ = std::move(inputs);
   }
 
@@ -79,7 +84,8 @@ class SupportQuestion {
     } else if (options_.format == "html") {
       fmt::print("{}", supports_as_html(*report_, context));
     } else {
-      print_summary(options_.each ? summarise_each(*report_, context) : summarise(*report_, context), options_, context);
+      print_summary(options_.each ? summarise_each(*report_, context) : summarise(*report_, context), options_,
+                    context);
     }
     return exit_code_of_gate(report_->passes(), context);
   }
@@ -95,7 +101,8 @@ class SupportQuestion {
 };
 
 std::string as_requirement(const std::string& text) {
-  if (trim(text).empty() || trim(text).starts_with('-')) throw InputError("'{}' is not a requirement such as torch or 'torch<2.9'", text);
+  if (trim(text).empty() || trim(text).starts_with('-'))
+    throw InputError("'{}' is not a requirement such as torch or 'torch<2.9'", text);
   return text;
 }
 
@@ -114,7 +121,8 @@ int find_release(const SupportsOptions& options, SupportQuestion& question) {
   };
   const auto fails = [&] {
     const auto& rows = question.report().rows();
-    return !question.report().passes() && std::any_of(rows.begin(), rows.end(), [](const GpuSupport& row) { return row.support == Support::no; });
+    return !question.report().passes() &&
+           std::any_of(rows.begin(), rows.end(), [](const GpuSupport& row) { return row.support == Support::no; });
   };
   const auto try_release = [&](std::size_t place) {
     const auto pin = newest.name + "==" + versions[place];
@@ -127,7 +135,8 @@ int find_release(const SupportsOptions& options, SupportQuestion& question) {
       return Trial::too_old;
     }
     const auto& report = question.report();
-    const bool has_gpu_code = std::any_of(report.packages().begin(), report.packages().end(), [](const Package& each) { return each.code.kind != GpuCode::none; });
+    const bool has_gpu_code = std::any_of(report.packages().begin(), report.packages().end(),
+                                          [](const Package& each) { return each.code.kind != GpuCode::none; });
     has_seen_gpu_code |= has_gpu_code;
     if (report.passes() && has_gpu_code == has_seen_gpu_code) return Trial::runs;
     const auto findings = report.causes();
@@ -144,12 +153,17 @@ int find_release(const SupportsOptions& options, SupportQuestion& question) {
       search.requirements.push_back(package.id.name + "==" + package.id.version);
   }
   for (const auto& [place, cause] : causes) {
-    if (place < found.value_or(versions.size())) search.rejected.emplace_back(newest.name + " " + versions[place], cause);
+    if (place < found.value_or(versions.size()))
+      search.rejected.emplace_back(newest.name + " " + versions[place], cause);
   }
-  if (options.format != "text") return std::max(question.print(found ? search.found : newest.pin(), &search), found ? 0 : 1);
-  fmt::print("{}\n", printable(found ? search.found : fmt::format("No release of {} was found that runs on these GPUs.", newest.name)));
+  if (options.format != "text")
+    return std::max(question.print(found ? search.found : newest.pin(), &search), found ? 0 : 1);
+  fmt::print("{}\n",
+             printable(found ? search.found
+                             : fmt::format("No release of {} was found that runs on these GPUs.", newest.name)));
   if (found) fmt::print("  {}\n", printable(question.report().answer()));
-  if (!search.requirements.empty()) fmt::print("  With {}.\n", printable(fmt::format("{}", fmt::join(search.requirements, ", "))));
+  if (!search.requirements.empty())
+    fmt::print("  With {}.\n", printable(fmt::format("{}", fmt::join(search.requirements, ", "))));
   for (const auto& [release, cause] : search.rejected) fmt::print("Not {}: {}\n", printable(release), printable(cause));
   if (const auto passed = found.value_or(versions.size()) - search.rejected.size(); passed > 0)
     fmt::print("Not tried: {}, which these causes rule out too.\n", count_of(passed, "release"));
@@ -162,7 +176,8 @@ int supports_command(const SupportsOptions& given) {
   auto options = given;
   std::vector<std::string> for_pip;
   auto subjects = options.paths;
-  for (const auto& requirement : options.requirements) for_pip.push_back(subjects.emplace_back(as_requirement(requirement)));
+  for (const auto& requirement : options.requirements)
+    for_pip.push_back(subjects.emplace_back(as_requirement(requirement)));
   for (const auto& file : options.requirement_files) for_pip.insert(for_pip.end(), {"-r", subjects.emplace_back(file)});
   if (subjects.empty() && options.find.empty()) options.paths.push_back(active_environment());
   SupportQuestion question(options);

@@ -113,8 +113,8 @@ inline const Code runtime_call_too_new =
              Cause::runtime_call_too_new});
 inline const Code nvrtc_ptx_too_new =
     declare({"nvrtc-ptx-too-new", warning, Topic::hazard,
-             "The program takes PTX from NVRTC or libnvvm, and never a cubin, and the driver cannot read that PTX.", "222",
-             Cause::nvrtc_ptx_too_new});
+             "The program takes PTX from NVRTC or libnvvm, and never a cubin, and the driver cannot read that PTX.",
+             "222", Cause::nvrtc_ptx_too_new});
 inline const Code two_cuda_majors =
     declare({"two-cuda-majors", warning, Topic::hazard,
              "Two major versions of one toolkit library are loaded together.", "", Cause::two_cuda_majors});
@@ -140,7 +140,10 @@ inline const Code over_max_size =
     declare({"over-max-size", error, Topic::policy, "The device code is larger than `MAX_SIZE`."});
 inline const Code near_link_limit =
     declare({"near-link-limit", warning, Topic::policy, "The device code nears the 2 GiB at which links fail."});
-inline const Code library_not_found = declare({"library-not-found", error, Topic::policy, "A linked library is absent. In a build it is only a note, and that library is not judged.", "", Cause::library_not_found});
+inline const Code library_not_found =
+    declare({"library-not-found", error, Topic::policy,
+             "A linked library is absent. In a build it is only a note, and that library is not judged.", "",
+             Cause::library_not_found});
 inline const Code summary = declare({"summary", note, Topic::policy, "This says what was checked, loaded or run."});
 
 inline const Code no_general_code =
@@ -149,7 +152,9 @@ inline const Code compiler_lacks_gpu = declare(
     {"compiler-lacks-gpu", error, Topic::package, "A bundled ptxas, NVRTC or nvJitLink does not know the GPU."});
 inline const Code compiler_unknown = declare(
     {"compiler-unknown", error, Topic::package, "The tool cannot tell whether a bundled compiler knows the GPU."});
-inline const Code compiled_at_run_time = declare({"compiled-at-run-time", note, Topic::package, "A package's kernels are compiled when it runs. With no compiler in the input, the answer is `unknown`."});
+inline const Code compiled_at_run_time =
+    declare({"compiled-at-run-time", note, Topic::package,
+             "A package's kernels are compiled when it runs. With no compiler in the input, the answer is `unknown`."});
 inline const Code specialised_code = declare(
     {"specialised-code", note, Topic::package, "Some code is only for other GPUs, so the answer is `limited`."});
 inline const Code optional_part =

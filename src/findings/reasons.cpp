@@ -74,11 +74,13 @@ std::string explain_reason(const Reason& reason, bool is_certain, const Machine&
     case Cause::runtime_of_other_major:
       return fmt::format("its device code was built with CUDA {}, but it is linked to {}", version, reason.library);
     case Cause::library_not_found:
-      return fmt::format("it links {}, which is absent{}", reason.name, reason.library.empty() ? "" : "; there is only " + reason.library);
+      return fmt::format("it links {}, which is absent{}", reason.name,
+                         reason.library.empty() ? "" : "; there is only " + reason.library);
     case Cause::stub_driver:
       return fmt::format("its run path leads to {}, the toolkit's stub, which is for linking only", reason.library);
     case Cause::nvrtc_ptx_too_new:
-      return fmt::format("it takes PTX from {} {}, and never a cubin, and that PTX needs driver {}", reason.library, version, limit);
+      return fmt::format("it takes PTX from {} {}, and never a cubin, and that PTX needs driver {}", reason.library,
+                         version, limit);
     case Cause::two_cuda_majors: return fmt::format("it loads both {} and {}", reason.name, reason.library);
     case Cause::jit_off: return "no cubin fits, and JIT is off";
     case Cause::image_unreadable:

@@ -10,7 +10,7 @@ namespace cuda_portable {
 enum class SourceSign : std::uint8_t {
   cuda,
   triton,
-  calls_nvvm,     ///< Python that takes PTX from libnvvm
+  calls_nvvm,    ///< Python that takes PTX from libnvvm
   links_cubins,  ///< Python that has nvJitLink make a cubin of PTX
 };
 

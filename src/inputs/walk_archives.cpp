@@ -46,19 +46,18 @@ PackageVisitor InputWalker::member_visitor(const Place& archive, UnpackBudget& b
     ++place.depth;
     return place;
   };
-  return {
-      {},
-      [this, label_of, is_software = !archive.is_incidental](const std::string& name, std::string_view start) {
+  return {{},
+          [this, label_of, is_software = !archive.is_incidental](const std::string& name, std::string_view start) {
             const auto label = label_of(name);
             if (is_software) tree_.note_source(label, start);
             return is_worth_unpacking(label, start);
           },
-      [this, place_of, &budget](const std::string& name, const Region& contents) {
-        const auto place = place_of(name);
-        guarded(place, [&] { walk_bytes(contents, place, budget); });
-      },
-      [this, place_of](const std::string& name, const std::string& cause) { report(place_of(name), cause); },
-      !archive.is_incidental};
+          [this, place_of, &budget](const std::string& name, const Region& contents) {
+            const auto place = place_of(name);
+            guarded(place, [&] { walk_bytes(contents, place, budget); });
+          },
+          [this, place_of](const std::string& name, const std::string& cause) { report(place_of(name), cause); },
+          !archive.is_incidental};
 }
 
 /// What a folder is, and which links lead into it, shows only at the end. So what may be a cache is put aside, and a

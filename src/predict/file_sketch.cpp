@@ -113,7 +113,8 @@ Standing Outlook::on(const Machine& given) const {
   auto& choice = standing.choice;
   choice = judge_images(placement.offer, build, machine);
   if (loads(choice.verdict)) choice = hold_driver_to(placement.parameters, machine).value_or(choice);
-  if (loads(choice.verdict)) standing.floor = driver_floor(build, placement.offer.at(choice.candidate.value()), machine.sm);
+  if (loads(choice.verdict))
+    standing.floor = driver_floor(build, placement.offer.at(choice.candidate.value()), machine.sm);
   standing.fit = loads(choice.verdict)                ? Fit::loads
                  : choice.cause() == Cause::no_image  ? Fit::for_older_gpus
                  : choice.verdict == Verdict::unknown ? Fit::in_doubt
@@ -181,7 +182,8 @@ FileSketch Sketcher::sketch(const DeviceCode& code, BytesByUsers& use) {
   auto containers = code.binary().containers();
   const auto outlooks = containers.empty() ? Outlooks() : predict_everywhere(code, use);
   const auto& needed = code.binary().dynamic.needed;
-  const bool links_toolkit = std::any_of(needed.begin(), needed.end(), [](const std::string& name) { return is_toolkit_library(name); });
+  const bool links_toolkit =
+      std::any_of(needed.begin(), needed.end(), [](const std::string& name) { return is_toolkit_library(name); });
   if (!code.has_kernels() && !code.calls_cuda() && !links_toolkit) return {.path = code.binary().path};
   auto file = describe_sketched_file(code);
   if (links_toolkit && !file.is_vendor_library) file.takes_ptx_from = find_source_of_ptx(code.imports());
@@ -201,7 +203,8 @@ FileSketch Sketcher::sketch(const DeviceCode& code, BytesByUsers& use) {
     if (kernels[index] && kernels[index]->kernels == 0 && code.lone_variables(container).empty()) continue;
     const auto& outlook = outlooks.at(&container);
     const auto& own = kernels[index].value_or(CodePart());
-    const auto [entry, is_new] = part_of.try_emplace({outlook.get(), own.kernels_naming_gpus > 0, own.is_of_vendor()}, file.parts.size());
+    const auto [entry, is_new] =
+        part_of.try_emplace({outlook.get(), own.kernels_naming_gpus > 0, own.is_of_vendor()}, file.parts.size());
     auto& part = is_new ? file.parts.emplace_back(CodePart{{}, outlook}) : file.parts[entry->second];
     for (const auto& image : container.images) part.images.insert(image.name);
     part.bytes += container.bytes.size();

@@ -45,7 +45,9 @@ struct CodePart {
   std::size_t kernels = 0;
   std::size_t kernels_naming_gpus = 0;  ///< Those with the like of `sm80` in their names
 
-  static CodePart of_host_code(Build build) { return {{}, std::make_shared<const Outlook>(Outlook{std::move(build), {}})}; }
+  static CodePart of_host_code(Build build) {
+    return {{}, std::make_shared<const Outlook>(Outlook{std::move(build), {}})};
+  }
   /// From one of NVIDIA's libraries, linked statically.
   [[nodiscard]] bool is_of_vendor() const;
   void add_kernels(const CodePart& more);

@@ -122,7 +122,8 @@ std::vector<Floor> floors_of_runtime_calls(const std::vector<Import>& imports, b
 
 std::string find_source_of_ptx(const std::vector<Import>& imports) {
   const auto calls = [&](std::string_view start) {
-    return std::any_of(imports.begin(), imports.end(), [&](const Import& each) { return each.symbol.starts_with(start); });
+    return std::any_of(imports.begin(), imports.end(),
+                       [&](const Import& each) { return each.symbol.starts_with(start); });
   };
   // These make a cubin without the driver.
   if (calls("nvrtcGetCUBIN") || calls("nvJitLink") || calls("__nvJitLink") || calls("nvPTXCompiler")) return "";

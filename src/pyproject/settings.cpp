@@ -90,7 +90,8 @@ void take_setting(ProjectSettings& settings, std::string_view key, const toml::n
     if (!value.is_boolean()) throw InputError("{} takes true or false", key);
     (key == "require-ptx" ? settings.requires_ptx : settings.requires_gpu_code) = value.as_boolean()->get();
   } else {
-    throw InputError("unknown key '{}'. The keys are gpus, driver, exclude, baseline, require-ptx and require-gpu-code", key);
+    throw InputError("unknown key '{}'. The keys are gpus, driver, exclude, baseline, require-ptx and require-gpu-code",
+                     key);
   }
 }
 

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "shipped/release_search.hpp"
 #include <string>
 #include <vector>
+#include "shipped/release_search.hpp"
 
 #include "report/context.hpp"
 #include "shipped/inventory.hpp"

@@ -63,16 +63,19 @@ Summary summarise_each(const SupportReport& report, const ReportContext& context
     const auto& id = report.packages()[index].id;
     return std::tuple(to_lower(id.name), Version::parse(id.version), id.version);
   };
-  std::stable_sort(order.begin(), order.end(), [&](std::size_t left, std::size_t right) { return key(left) < key(right); });
+  std::stable_sort(order.begin(), order.end(),
+                   [&](std::size_t left, std::size_t right) { return key(left) < key(right); });
   for (const auto index : order) {
     const auto& package = report.packages()[index];
-    auto& cells = summary.table.emplace_back(std::vector<Cell>{package.describe(), std::string(name_of(package.code.kind))});
-    for (const auto& row : report.rows()) cells.push_back(package.is_for(row.gpu) ? Cell(row.standings[index].support) : Cell("-"));
-    for (auto& finding : report.causes(&package)) {
-      if (context.verbose || finding.severity == Severity::error) summary.findings.push_back(std::move(finding));
-    }
+    auto& cells =
+        summary.table.emplace_back(std::vector<Cell>{package.describe(), std::string(name_of(package.code.kind))});
+    for (const auto& row : report.rows())
+      cells.push_back(package.is_for(row.gpu) ? Cell(row.standings[index].support) : Cell("-"));
+    if (context.verbose) append(summary.findings, report.causes(&package));
   }
-  if (context.gaps.hide_code(false)) summary.caption = "Not everything could be read, so these answers may be too good.";
+  if (!context.verbose && !report.passes()) summary.closing_lines.emplace_back("For the causes, add --verbose.");
+  if (context.gaps.hide_code(false))
+    summary.caption = "Not everything could be read, so these answers may be too good.";
   return summary;
 }
 

@@ -14,10 +14,11 @@ namespace {
 
 /// --only-binary does not stop pip from building what a path or a URL names, which runs that package's code.
 constexpr const char* pip_without_builds = R"(
-import runpy, sys
+import os, runpy, sys
 def refuse_builds(event, arguments):
     if event == "subprocess.Popen" and any(sign in str(arguments[1]) for sign in ("_in_process", "egg_info", "__pip-runner__")):
-        sys.exit("ERROR: this is no wheel, and building it would run its code")
+        print("ERROR: this is no wheel, and building it would run its code", flush=True)
+        os._exit(1)
 sys.addaudithook(refuse_builds)
 sys.path[:] = filter(None, sys.path)
 runpy.run_module("pip", run_name="__main__", alter_sys=True)
@@ -34,7 +35,8 @@ std::string find_python() {
 std::string percent_decoded(std::string_view text) {
   std::string plain;
   for (std::size_t at = 0; at < text.size(); ++at) {
-    const bool is_escape = text[at] == '%' && at + 2 < text.size() && std::isxdigit(text[at + 1]) != 0 && std::isxdigit(text[at + 2]) != 0;
+    const bool is_escape =
+        text[at] == '%' && at + 2 < text.size() && std::isxdigit(text[at + 1]) != 0 && std::isxdigit(text[at + 2]) != 0;
     plain += is_escape ? static_cast<char>(std::stoi(std::string(text.substr(at + 1, 2)), nullptr, 16)) : text[at];
     if (is_escape) at += 2;
   }
@@ -43,7 +45,9 @@ std::string percent_decoded(std::string_view text) {
 
 }  // namespace
 
-std::string ResolvedWheel::file_name() const { return last_name(percent_decoded(url.substr(0, url.find_first_of("?#")))); }
+std::string ResolvedWheel::file_name() const {
+  return last_name(percent_decoded(url.substr(0, url.find_first_of("?#"))));
+}
 
 Pip::Pip() : python_(find_python()) {}
 
@@ -58,9 +62,11 @@ std::string Pip::run(const std::string& job, std::vector<std::string> arguments)
   // What it was last at says which requirement an error is about.
   std::vector<std::string> lines;
   for (const auto& line : split(output, "\n")) {
-    const bool is_step = line.starts_with("Collecting") || line.starts_with("Processing") || line.starts_with("Obtaining");
+    const bool is_step =
+        line.starts_with("Collecting") || line.starts_with("Processing") || line.starts_with("Obtaining");
     if (is_step) lines.clear();
-    if (is_step || line.starts_with("ERROR") || line.starts_with("no such option")) lines.push_back(fmt::format("{:.300}", line));
+    if (is_step || line.starts_with("ERROR") || line.starts_with("no such option"))
+      lines.push_back(fmt::format("{:.300}", line));
     if (line.starts_with("WARNING: Retrying (Retry(total=0")) lines.emplace_back("the index cannot be reached");
   }
   throw PipFailure("pip 22.2 or newer, taking wheels only, {}: {}", result.describe(), fmt::join(lines, "; "));
@@ -78,8 +84,13 @@ std::vector<ResolvedWheel> Pip::resolve(const std::vector<std::string>& argument
     using Pointer = nlohmann::json::json_pointer;
     const auto document = parse_shallow_json(read_text_file(report).value_or(""), "pip's report");
     for (const auto& row : document.at("install")) {
-      wheels.push_back({row.at(Pointer("/metadata/name")), row.at(Pointer("/metadata/version")), row.at(Pointer("/download_info/url")),
-                        row.value(Pointer("/download_info/archive_info/hashes/sha256"), ""), row.value("requested", false)});
+      // Before 23.1 pip reports one hash, with its name before it.
+      const std::string named = row.value(Pointer("/download_info/archive_info/hash"), "");
+      const auto sha256 = named.starts_with("sha256=") ? named.substr(named.find('=') + 1) : "";
+      wheels.push_back({row.at(Pointer("/metadata/name")), row.at(Pointer("/metadata/version")),
+                        row.at(Pointer("/download_info/url")),
+                        row.value(Pointer("/download_info/archive_info/hashes/sha256"), sha256),
+                        row.value("requested", false)});
     }
   } catch (const nlohmann::json::exception& error) {
     throw InputError("pip's report is not as expected: {}", error.what());

@@ -184,11 +184,8 @@ ReleaseDiff compare_releases(const Release& before, const Release& after, bool w
     }
     const auto who = known[index].describe();
     const auto add = [&](Code code, Severity severity, std::string headline) {
-      diff.findings.push_back({.code = code,
-                               .severity = severity,
-                               .headline = std::move(headline),
-                               .gpu = known[index].name,
-                               .gpu_words = who});
+      diff.findings.push_back(
+          {.code = code, .severity = severity, .headline = std::move(headline), .gpu = known[index].name});
     };
     if (gpu.change == Change::lost) {
       add(codes::gpu_lost, Severity::error,

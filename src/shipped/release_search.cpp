@@ -25,7 +25,8 @@ std::optional<std::size_t> search_releases(std::size_t count, const std::functio
   for (auto place = first; place < std::min(first + 2, count); ++place) {
     if (trial(place) == Trial::runs) return place;
   }
-  const auto runs = std::find_if(trials.begin(), trials.end(), [](const auto& each) { return each.second == Trial::runs; });
+  const auto runs =
+      std::find_if(trials.begin(), trials.end(), [](const auto& each) { return each.second == Trial::runs; });
   return runs == trials.end() ? std::nullopt : std::optional(runs->first);
 }
 

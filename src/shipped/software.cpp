@@ -150,14 +150,16 @@ std::vector<PackageContents> SoftwareCollector::sort_into_packages(const Tree& t
   std::map<const PackageName*, std::string> callers_of_nvvm;
   for (const auto& [label, sign] : tree.source_signs) {
     const auto [listed, is_test] = tree.packages.belonging_of(label);
-    const bool is_python = listed != nullptr && (!listed->site.empty() || label.find("-packages/") != std::string::npos);
+    const bool is_python =
+        listed != nullptr && (!listed->site.empty() || label.find("-packages/") != std::string::npos);
     if (!is_python || is_test || is_shadowed(*listed, tree.packages, inputs)) continue;
     ++contents_of(listed, tree.root_of(label), "").signs[sign];
     if (sign == SourceSign::calls_nvvm) callers_of_nvvm.emplace(listed, label);
   }
   for (const auto& [listed, label] : callers_of_nvvm) {
     auto& contents = contents_of(listed, tree.root_of(label), "");
-    if (!contents.signs.contains(SourceSign::links_cubins)) contents.files.push_back({{.path = label, .takes_ptx_from = "libnvvm"}});
+    if (!contents.signs.contains(SourceSign::links_cubins))
+      contents.files.push_back({{.path = label, .takes_ptx_from = "libnvvm"}});
   }
   for (const auto& package : tree.packages.all()) {
     if (!package.is_installed) contents_of(&package, tree.root_of(package.site), "");
@@ -183,11 +185,14 @@ std::vector<Package> arrange_packages(const std::vector<PackageContents>& all, c
   for (const auto& each : all) {
     const auto& world = worlds.at(each.root);
     const bool is_alone = each.is_listed && !each.id.is_installed;
-    auto code = arrange_package(each.files, each.compilers, each.signs,
-                                {each.is_listed, is_alone, world.with_gpu_code > 1, each.root != nullptr, &world.libraries, &world.compilers});
-    const bool asks_nothing = std::all_of(code.files.begin(), code.files.end(), [](const PackageFile& file) { return file.parts.empty(); });
+    auto code = arrange_package(
+        each.files, each.compilers, each.signs,
+        {each.is_listed, is_alone, world.with_gpu_code > 1, each.root != nullptr, &world.libraries, &world.compilers});
+    const bool asks_nothing =
+        std::all_of(code.files.begin(), code.files.end(), [](const PackageFile& file) { return file.parts.empty(); });
     if (code.kind == GpuCode::none && asks_nothing && !is_alone) continue;
-    packages.push_back({each.id, std::move(code), each.root, find_requirements_not_judged(each.id, all), false, is_alone && policy.requires_gpu_code});
+    packages.push_back({each.id, std::move(code), each.root, find_requirements_not_judged(each.id, all), false,
+                        is_alone && policy.requires_gpu_code});
   }
   const auto counts = [](const Package& each) { return each.must_have_gpu_code || each.code.kind != GpuCode::none; };
   if (policy.requires_gpu_code && std::none_of(packages.begin(), packages.end(), counts))

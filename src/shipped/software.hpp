@@ -41,7 +41,8 @@ class SoftwareCollector {
 
 /// The packages with GPU code or a compiler, lone wheels without any, and the images that have requirements. Those with
 /// most code of their own come first.
-std::vector<Package> arrange_packages(const std::vector<PackageContents>& all, const Tree& tree, const Policy& policy = {});
+std::vector<Package> arrange_packages(const std::vector<PackageContents>& all, const Tree& tree,
+                                      const Policy& policy = {});
 CodeUse measure_use(const std::vector<PackageContents>& all, const std::vector<Gpu>& gpus);
 
 }  // namespace cuda_portable

@@ -81,7 +81,8 @@ bool SupportReport::predates_a_gpu() const {
     const auto range = toolkits_for(sm);
     if (shortfall.lack == Lack::compiler) return range && shortfall.compiler->build.toolkit < range->first;
     return (shortfall.lack == Lack::nothing_loads || shortfall.lack == Lack::hole) &&
-           std::all_of(shortfall.images.begin(), shortfall.images.end(), [&](const ImageName& image) { return image.sm < sm; });
+           std::all_of(shortfall.images.begin(), shortfall.images.end(),
+                       [&](const ImageName& image) { return image.sm < sm; });
   });
 }
 
@@ -94,7 +95,8 @@ Finding SupportReport::word(const std::vector<PackageShortfall>& alike, bool ver
 
 std::string SupportReport::answer() const {
   if (std::all_of(rows_.begin(), rows_.end(), [](const auto& row) { return row.decided_by == nullptr; }) &&
-      std::all_of(packages_.begin(), packages_.end(), [](const auto& each) { return each.code.kind == GpuCode::none; })) {
+      std::all_of(packages_.begin(), packages_.end(),
+                  [](const auto& each) { return each.code.kind == GpuCode::none; })) {
     return settings_.is_unseen ? "Unknown: no GPU code was found, but not everything could be read."
                                : "It has no GPU code of its own.";
   }
@@ -103,12 +105,14 @@ std::string SupportReport::answer() const {
   for (const auto& row : rows_) {
     const bool does_run = row.support <= Support::limited;
     const auto is_namesake = [&](const GpuSupport& other) { return &other != &row && other.gpu.name == row.gpu.name; };
-    const bool is_about_driver = row.gpu.driver && ((!does_run && row.floor) || std::any_of(rows_.begin(), rows_.end(), is_namesake));
+    const bool is_about_driver =
+        row.gpu.driver && ((!does_run && row.floor) || std::any_of(rows_.begin(), rows_.end(), is_namesake));
     names[does_run ? Support::yes : row.support].push_back(row.gpu.name +
-                                                       (is_about_driver ? "@" + row.gpu.driver->text() : ""));
+                                                           (is_about_driver ? "@" + row.gpu.driver->text() : ""));
     if (row.floor && row.floor->version) floors.insert(*row.floor->version);
   }
-  const bool is_whole = std::all_of(packages_.begin(), packages_.end(), [](const auto& each) { return each.requirements_not_judged.empty(); });
+  const bool is_whole = std::all_of(packages_.begin(), packages_.end(),
+                                    [](const auto& each) { return each.requirements_not_judged.empty(); });
   const char* const runs = is_whole ? "Runs on" : "Its own code runs on";
   std::vector<std::string> sentences;
   for (const auto& [support, gpus] : names) {

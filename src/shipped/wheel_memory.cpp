@@ -24,13 +24,16 @@ struct adl_serializer<std::optional<Value>> {
 namespace cuda_portable {
 
 void to_json(nlohmann::json& out, const Version& version) { out = version.text(); }
-void from_json(const nlohmann::json& in, Version& version) { version = Version::parse(in.get<std::string>()).value_or(Version()); }
+void from_json(const nlohmann::json& in, Version& version) {
+  version = Version::parse(in.get<std::string>()).value_or(Version());
+}
 
 // As arrays, which are read several times faster than objects. Only the program that wrote an entry reads it.
-#define CUDA_PORTABLE_REMEMBER(Type, ...)                                                              \
-  void to_json(nlohmann::json& out, const Type& it) { out = std::make_tuple(__VA_ARGS__); }            \
-  void from_json(const nlohmann::json& in, Type& it) {                                                 \
-    std::apply([&in, index = std::size_t{0}](auto&... fields) mutable { (in.at(index++).get_to(fields), ...); }, std::tie(__VA_ARGS__)); \
+#define CUDA_PORTABLE_REMEMBER(Type, ...)                                                                        \
+  void to_json(nlohmann::json& out, const Type& it) { out = std::make_tuple(__VA_ARGS__); }                      \
+  void from_json(const nlohmann::json& in, Type& it) {                                                           \
+    std::apply([&in, index = std::size_t{0}](auto&... fields) mutable { (in.at(index++).get_to(fields), ...); }, \
+               std::tie(__VA_ARGS__));                                                                           \
   }
 
 CUDA_PORTABLE_REMEMBER(ImageName, it.kind, it.sm, it.suffix)
@@ -43,7 +46,9 @@ CUDA_PORTABLE_REMEMBER(Placement, it.fit, it.choice, it.offer, it.parameters, it
 CUDA_PORTABLE_REMEMBER(Outlook, it.build, it.placements)
 
 void to_json(nlohmann::json& out, const std::shared_ptr<const Outlook>& outlook) { out = *outlook; }
-void from_json(const nlohmann::json& in, std::shared_ptr<const Outlook>& outlook) { outlook = std::make_shared<const Outlook>(in.get<Outlook>()); }
+void from_json(const nlohmann::json& in, std::shared_ptr<const Outlook>& outlook) {
+  outlook = std::make_shared<const Outlook>(in.get<Outlook>());
+}
 
 CUDA_PORTABLE_REMEMBER(CodePart, it.images, it.outlook, it.bytes, it.families, it.kernels, it.kernels_naming_gpus)
 CUDA_PORTABLE_REMEMBER(PackageFile, it.path, it.files, it.bytes, it.toolkit, it.has_kernels, it.is_vendor_library,
@@ -88,7 +93,8 @@ std::string key_of_wheel(const fs::path& wheel) {
   return sha256(bytes.read_at_most(bytes.size() - most_hashed, most_hashed) + size_and_date(wheel));
 }
 
-std::optional<std::vector<PackageContents>> recall_wheel(const std::string& key, const std::string& label, const SketchScope& scope) {
+std::optional<std::vector<PackageContents>> recall_wheel(const std::string& key, const std::string& label,
+                                                         const SketchScope& scope) {
   const auto text = read_text_file(place_of_memory(key).value_or("")).value_or("");
   const auto body = std::string_view(text).substr(text.find('\n') + 1);
   if (!text.starts_with(seal_of(body))) return std::nullopt;
@@ -99,7 +105,8 @@ std::optional<std::vector<PackageContents>> recall_wheel(const std::string& key,
   return contents;
 }
 
-void remember_wheel(const std::string& key, const std::string& label, const SketchScope& scope, std::vector<PackageContents> contents) {
+void remember_wheel(const std::string& key, const std::string& label, const SketchScope& scope,
+                    std::vector<PackageContents> contents) {
   const auto place = place_of_memory(key);
   if (!place) return;
   relabel(contents, label.size(), "");

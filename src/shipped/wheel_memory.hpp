@@ -10,8 +10,10 @@ namespace cuda_portable {
 std::string key_of_wheel(const fs::path& wheel);
 
 /// With `label` as the wheel's own. Nothing if the entry is absent, damaged, another version's or too narrow.
-std::optional<std::vector<PackageContents>> recall_wheel(const std::string& key, const std::string& label, const SketchScope& scope);
+std::optional<std::vector<PackageContents>> recall_wheel(const std::string& key, const std::string& label,
+                                                         const SketchScope& scope);
 /// A cache that cannot be written is no error.
-void remember_wheel(const std::string& key, const std::string& label, const SketchScope& scope, std::vector<PackageContents> contents);
+void remember_wheel(const std::string& key, const std::string& label, const SketchScope& scope,
+                    std::vector<PackageContents> contents);
 
 }  // namespace cuda_portable

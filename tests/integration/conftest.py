@@ -3,7 +3,9 @@ import functools
 import pytest
 
 pytest.register_assert_rewrite("harness")
-from harness import Project  # noqa: E402
+from harness import Project, run  # noqa: E402
+
+from shipped import assembled, kernel  # noqa: E402
 
 
 @pytest.fixture
@@ -16,3 +18,19 @@ def pytest_sessionfinish(session, exitstatus):
     reporter = session.config.pluginmanager.get_plugin("terminalreporter")
     if exitstatus == 0 and not reporter.stats.get("passed"):
         session.exitstatus = 77
+
+
+@pytest.fixture
+def module(tmp_path):
+    """The bytes of a library with one container for each 'images: kernel'."""
+
+    def make(*containers, soname="libplain.so", needs=()):
+        sections = [kernel(*(part.strip() for part in each.split(":"))) for each in containers]
+        path = assembled(tmp_path, sections, soname)
+        if needs:
+            stubs = [assembled(tmp_path, [], name) for name in needs]
+            assembled(tmp_path, sections, soname)
+            run("c++", "-shared", tmp_path / "data.s", "-Wl,--no-as-needed", *stubs, "-o", path).expect(0)
+        return path.read_bytes()
+
+    return make

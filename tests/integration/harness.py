@@ -39,29 +39,13 @@ class Result:
         assert self.code != 0 if code is None else self.code == code, self.text
         for pattern in patterns:
             assert re.search(pattern, self.text), f"no {pattern!r} in:\n{self.text}"
-        if os.environ.get("TRACE_CODES"):
-            import inspect
-
-            frame = inspect.stack()[1]
-            with open(os.environ["TRACE_CODES"], "a") as trace:
-                print(
-                    json.dumps(
-                        [
-                            frame.filename,
-                            frame.positions.end_lineno,
-                            frame.positions.end_col_offset,
-                            sorted(set(re.findall(r'(?:\. \[|"code": ")([a-z-]+)[]"]', self.text))),
-                        ]
-                    ),
-                    file=trace,
-                )
         assert not (absent and re.search(absent, self.text)), self.text
         return self
 
     def raises(self, *codes):
-        """Findings of these codes are in the report, whether it is text or JSON."""
+        """Findings of these codes are in the report, whether it is text, JSON or SARIF."""
         for code in codes:
-            assert f"[{code}]" in self.text or f'"code": "{code}"' in self.text, f"no {code} in:\n{self.text}"
+            assert re.search(rf'\[{code}]|"(code|ruleId)": "{code}"', self.text), f"no {code} in:\n{self.text}"
         return self
 
     @property

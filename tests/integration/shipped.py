@@ -6,6 +6,9 @@ import tarfile
 import zipfile
 
 from harness import KERNEL, compiled, run
+from reports import report
+
+CORE = "sm_80 sm_90: core"
 
 
 def library(names, kernel="solve", *flags, name="lib.so", **options):
@@ -75,3 +78,18 @@ def written(folder, members):
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         saved(folder, content, name)
     return folder
+
+
+def answers(path, gpus, *options):
+    return " ".join(row["supported"] for row in report("supports", path, "--gpu", gpus, *options)["gpus"])
+
+
+def listed(name, members, requires=(), version="1.0"):
+    info = f"{name}-{version}.dist-info/"
+    header = f"Name: {name}\r\nVersion: {version}\r\n" + "".join(f"Requires-Dist: {each}\r\n" for each in requires)
+    record = "".join(f'"{path}",sha256=0,1\r\n' for path in members)
+    return members | {info + "METADATA": (header + "\r\nName: in the text").encode(), info + "RECORD": record.encode()}
+
+
+def wheel(tmp_path, members, name="pkg", **options):
+    return saved(tmp_path, zipped(listed(name, members, **options)), f"{name}.whl")

@@ -15,7 +15,7 @@ def test_the_page_of_findings_is_current():
 
 def test_every_code_is_raised_by_a_test():
     tests = "".join(path.read_text() for path in (ROOT / "tests").glob("[iu]*/*[_.]*") if path.is_file())
-    asserted = re.findall(r"raises\(([^)]*)\)|(code->name == .*|error_codes.*)", tests)
+    asserted = re.findall(r"raises\(([^)]*)\)", tests)
     named = set(re.findall(r'"([a-z-]+)"', str(asserted)))
     assert set(re.findall(r"(?m)^\| `([a-z-]+)`", tool("findings").stdout)) - named - {"summary"} == set()
 

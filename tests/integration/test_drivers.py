@@ -28,10 +28,10 @@ def test_forward_compatibility(project, gpu, verdict, error, message):
 
 
 def test_hosts_windows_numbers_and_jetsons():
-    tool("check", compiled("sm_90"), "--gpu", "GH200").expect(1, "x86_64 code.*aarch64")
+    tool("check", compiled("sm_90"), "--gpu", "GH200").expect(1, "x86_64 code.*aarch64").raises("wrong-host")
     tool("check", compiled("sm_90"), "--gpu", "9.0,H100,aws:p5").expect(0)
     tool("check", compiled("sm_90", "-fatbin"), "--gpu", "GH200").expect(0)
     modern = compiled("sm_80 sm_53", "-fatbin", toolkit="12.9")
-    tool("check", modern, "--gpu", "A100@527.41").expect(1, "528.33")
+    tool("check", modern, "--gpu", "A100@527.41").expect(1, "528.33").raises("driver-too-old")
     tool("check", modern, "--gpu", "A100@528.33,A100@525.60.13").expect(0)
-    tool("check", modern, "--gpu", "Jetson Nano").expect(1, "CUDA 10.2")
+    tool("check", modern, "--gpu", "Jetson Nano").expect(1, "CUDA 10.2").raises("past-last-cuda")

@@ -68,13 +68,13 @@ def test_diff_for_named_gpus_with_a_baseline(tmp_path):
     old, new = library("sm_75 sm_80 compute_80"), library("sm_80 compute_80")
     assert [row["gpu"] for row in report("diff", old, new, "--gpu", "A100,V100", code=0)["gpus"]] == ["A100", "V100"]
     tool("diff", old, new, "--gpu", "T4", "--format", "markdown").expect(1, r"\| T4 \| 7.5 \| cubin.*\| lost \|")
-    tool("diff", old, new, "--gpu", "V100").expect(1, "runs on a named GPU")
+    tool("diff", old, new, "--gpu", "V100").expect(1, "runs on a named GPU").raises("no-device-code")
     tool("diff", old, new, "--write-baseline", tmp_path / "known").expect(0)
     tool("diff", old, new, "--baseline", tmp_path / "known").expect(0, "accepts 1 finding")
-    tool("diff", old, library("sm_80"), "--baseline", tmp_path / "known").expect(1, "H100")
+    tool("diff", old, library("sm_80"), "--baseline", tmp_path / "known").expect(1, "H100").raises("gpu-lost")
     floors = ["diff", library("sm_80", toolkit="12.9"), library("sm_80")]
     tool(*floors, "--gpu", "A100@535").expect(1, "is lost")
-    tool(*floors, "--gpu", "A100@580").expect(0, "warning: .* loses drivers")
+    tool(*floors, "--gpu", "A100@580").expect(0, "warning: .* loses drivers").raises("floor-raised")
 
 
 @pytest.mark.parametrize("command, code", [("check", "no-image"), ("supports", "no-general-code")])

@@ -117,7 +117,11 @@ def test_standard_input_and_the_packages_of_an_image(tmp_path, good, bad):
         "root/.cache/pip/old.whl": zipped({"old.so": bad}),
     }
     image = saved(tmp_path, tarred(docker_archive(system), ""))
-    piped = run("bash", "-c", 'cat "$1" | "$0" supports - --gpu H100 --json', TOOL, image).expect(1)
+    piped = (
+        run("bash", "-c", 'cat "$1" | "$0" supports - --gpu H100 --json', TOOL, image)
+        .expect(1)
+        .raises("no-general-code")
+    )
     found = {(each["name"], each["version"], each["supported"]) for each in piped.json["gpus"][0]["packages"]}
     assert found == {("libold", "1.2-1", "no"), ("/opt/app", None, "yes")} and "stdin!/usr/lib/libold.so" in piped.text
     tool("supports", image, "--gpu", "H100", "--exclude", "/usr/lib").expect(0)
@@ -187,6 +191,8 @@ def test_data_files_are_no_errors(tmp_path, good):
 def test_what_is_not_read_is_said(tmp_path, good, start, kind):
     members = {"unread": start + bytes(200), "script": b"#!/bin/sh\necho PK\n"}
     tool("supports", written(tmp_path / "a", members), "--gpu", "H100").expect(1, "unknown", f"not read: .*{kind}")
-    found = report("supports", saved(tmp_path, zipped(members | {"good.so": good})), "--gpu", "H100", code=0)
+    found = report("supports", saved(tmp_path, zipped(members | {"good.so": good})), "--gpu", "H100", code=1)
+    assert found["gpus"][0]["supported"] == "unknown"
     assert [each["path"].split("!")[1] for each in found["not_read"]] == ["unread"]
     tool("check", tmp_path / "a/unread").expect(2, kind)
+    tool("check", tmp_path / "input", "--gpu", "H100", "--format", "sarif").raises("not-read")

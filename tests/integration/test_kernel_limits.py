@@ -45,7 +45,9 @@ def test_the_largest_block():
 
 def test_diff_warns_when_a_block_shrinks():
     lean, greedy = built("sm_90"), built("sm_90", "-DGREEDY_EVERYWHERE")
-    tool("diff", lean, greedy).expect(0, "warning: .* 1 kernel shrank in sm_90", "greedy went from 1024 threads to 512")
+    tool("diff", lean, greedy).expect(
+        0, "warning: .* 1 kernel shrank in sm_90", "greedy went from 1024 threads to 512"
+    ).raises("block-shrank")
     tool("diff", greedy, lean).expect(0, absent="shrank")
     tool("diff", lean, built("sm_75 sm_90")).expect(0, absent="shrank")
 

@@ -15,7 +15,7 @@ def test_a_hole_is_traced_and_mended(project, kind, label):
         r"app will not run on T4 \(7.5\): error 209",
         label + r" holds only sm_80, compute_80 \(1 kernel: solve\)",
         r"Fix: cuda_target_architectures\(solver GPUS T4 A100\)",
-    )
+    ).raises("no-image")
     build.make("-DMORE=T4").expect(0, absent="warning")
 
 
@@ -25,7 +25,7 @@ def test_a_failure_stays_and_a_new_plan_is_checked(project, generator, kind):
     build = project("libraries/size_limit", f"-DKIND={kind}", generator=generator)
     build.make("-DSIZE=1MiB").expect(0)
     build.make().expect(0, absent="Building|Linking")
-    build.make("-DSIZE=0.5KB").expect(None, "MAX_SIZE is 500 B", absent="Building CUDA")
+    build.make("-DSIZE=0.5KB").expect(None, "MAX_SIZE is 500 B", absent="Building CUDA").raises("over-max-size")
     build.build().expect(None, "MAX_SIZE")
     assert set(build.tests()) == {"solver.fatbin", "solver.ptxas", "solver.load", "solver.load_jit"}
 
@@ -42,7 +42,7 @@ def test_warn_only_ignore_and_another_directory(project):
 
 def test_hollow_kernels_warn_fail_or_are_exempt(project):
     build = project("libraries/hollow")
-    build.make().expect(0, "warning: kernel fast is hollow: it does nothing on T4")
+    build.make().expect(0, "warning: kernel fast is hollow: it does nothing on T4").raises("hollow-kernel")
     build.make("-DHOW=HOLLOW_IS_ERROR").expect(None, "error: kernel fast is hollow")
     build.make("-DHOW=HOLLOW_IS_ERROR;IGNORE;fast").expect(0, absent="is hollow")
 
@@ -53,7 +53,9 @@ def test_thrust_is_silent(project):
 
 def test_a_device_link_that_lost_kernels(project):
     build = project("libraries/hole", "-DSEPARABLE=ON")
-    build.make().expect(None, "T4.*error 500", r"libsolver.a\(solve.cu.o\).*solve.*lacks these kernels")
+    build.make().expect(None, "T4.*error 500", r"libsolver.a\(solve.cu.o\).*solve.*lacks these kernels").raises(
+        "kernel-not-linked"
+    )
     build.make("-DMORE=T4").expect(0, absent="warning")
     assert images(build.binary / "app") == {"sm_75", "sm_80", "compute_80"}
 
@@ -67,7 +69,7 @@ def test_a_consumer_with_no_plan(project):
 
 def test_device_lto_keeps_its_ptx(project):
     build = project("libraries/device_lto", toolkit="12.9")
-    build.make().expect(0, absent="warning: (app|solver|whether)")
+    build.make().expect(0, absent="warning: (app|solver|whether)").raises("would-jit")
     assert images(build.binary / "app") == {"sm_75", "sm_80", "lto_75", "lto_80", "compute_80"}
     tool("check", build.binary / "app", "--gpu", "H100").expect(0, "jit")
 
@@ -117,7 +119,7 @@ def test_an_allowed_blanket_scope_keeps_plain_ptx(project):
 def test_specific_code_under_a_portable_label(project):
     project("libraries/specific_input").make().expect(
         None, "sm_90a code was device-linked into an image labelled sm_90"
-    )
+    ).raises("mislabelled-link")
 
 
 @pytest.mark.parametrize("kind", ["STATIC", "SHARED"])

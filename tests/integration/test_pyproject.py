@@ -82,7 +82,7 @@ def test_mistakes(folder, line, cause):
 
 
 def test_only_the_nearest_file_counts_and_only_if_it_names_us(folder):
-    (folder / "dist/pyproject.toml").write_text("not [ TOML")
+    (folder / "dist/pyproject.toml").write_text("[tool.other]")
     assert tool("settings", cwd=folder / "dist").expect(0).json["file"] is None
     tool("settings", "--pyproject", folder / "dist/pyproject.toml").expect(2, "has no table")
 
@@ -134,7 +134,7 @@ def keys_of_schema(part, definitions):
     return {key: keys_of_schema(inner, definitions) for key, inner in part.get("properties", {}).items()}
 
 
-@pytest.mark.parametrize("kind", ["check", "supports"])
-def test_the_modules_types_have_the_keys_of_the_schemas(module, kind):
+@pytest.mark.parametrize("kind, name", [("check", "CheckReport"), ("supports", "FindReport")])
+def test_the_modules_types_have_the_keys_of_the_schemas(module, kind, name):
     schema = json.loads((ROOT / f"schemas/{kind}.schema.json").read_text())
-    assert keys_of_type(getattr(module, f"{kind.title()}Report")) == keys_of_schema(schema, schema["$defs"])
+    assert keys_of_type(getattr(module, name)) == keys_of_schema(schema, schema["$defs"])

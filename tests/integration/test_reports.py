@@ -66,7 +66,8 @@ def test_device_code_near_the_link_limit(tmp_path, size, warns):
             )
             file.seek(size, os.SEEK_CUR)
         file.truncate()
-    assert ("near 2 GiB" in tool("check", tmp_path / "sparse", "--gpu", "A100").text) == warns
+    result = tool("check", tmp_path / "sparse", "--gpu", "A100")
+    assert result.raises("near-link-limit") if warns else "2 GiB" not in result.text
 
 
 def test_diff():

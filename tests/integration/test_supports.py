@@ -6,41 +6,7 @@ import pytest
 from harness import compiled, double, run, tool, toolkit_folder
 from reports import report
 
-from shipped import assembled, fatbin, kernel, library, saved, written, zipped
-
-
-def answers(path, gpus, *options):
-    return " ".join(row["supported"] for row in report("supports", path, "--gpu", gpus, *options)["gpus"])
-
-
-def listed(name, members, requires=(), version="1.0"):
-    info = f"{name}-{version}.dist-info/"
-    header = f"Name: {name}\r\nVersion: {version}\r\n" + "".join(f"Requires-Dist: {each}\r\n" for each in requires)
-    record = "".join(f'"{path}",sha256=0,1\r\n' for path in members)
-    return members | {info + "METADATA": (header + "\r\nName: in the text").encode(), info + "RECORD": record.encode()}
-
-
-def wheel(tmp_path, members, name="pkg", **options):
-    return saved(tmp_path, zipped(listed(name, members, **options)), f"{name}.whl")
-
-
-@pytest.fixture
-def module(tmp_path):
-    """The bytes of a library with one container for each 'images: kernel'."""
-
-    def make(*containers, soname="libplain.so", needs=()):
-        sections = [kernel(*(part.strip() for part in each.split(":"))) for each in containers]
-        path = assembled(tmp_path, sections, soname)
-        if needs:
-            stubs = [assembled(tmp_path, [], name) for name in needs]
-            assembled(tmp_path, sections, soname)
-            run("c++", "-shared", tmp_path / "data.s", "-Wl,--no-as-needed", *stubs, "-o", path).expect(0)
-        return path.read_bytes()
-
-    return make
-
-
-CORE = "sm_80 sm_90: core"
+from shipped import CORE, answers, assembled, fatbin, kernel, library, listed, saved, wheel, written, zipped
 
 
 @pytest.mark.parametrize(
@@ -84,11 +50,13 @@ def test_the_answer_comes_first_and_names_what_is_limited(tmp_path, module):
     text = (
         tool("supports", path, "--gpu", "A100,H100")
         .expect(0, r"Not on A100: p/hopper.so \(fast\)", absent="never use")
+        .raises("specialised-code")
         .stdout
     )
     assert text.startswith("pkg.whl: Runs on A100 and H100. Needs driver 580.65.06.\n")
-    tool("supports", path, "--gpu", "H100").expect(0, "These GPUs never use")
-    tool("check", path, "--gpu", "A100").expect(1, "run `cuda-portable supports`", "never use")
+    tool("supports", path, "--gpu", "H100").expect(0, absent="never use")
+    tool("supports", path, "--gpu", "H100", "--verbose").expect(0, "These GPUs never use")
+    tool("check", path, "--gpu", "A100").expect(1, "run `cuda-portable supports`")
     tool("check", path, "--gpu", "H100").expect(0, absent="supports")
 
 
@@ -119,6 +87,7 @@ def test_builds_for_several_cuda_versions(tmp_path):
         ("no", "580.65.06"),
         ("yes", "580.65.06"),
     ]
+    tool("supports", path, "--gpu", "A100,RTX5090").raises("alternative-builds")
     assert answers(wheel(tmp_path, {"p/libone.so": old, "p/libtwo.so": new}), "A100@535") == "no"
 
 
@@ -140,7 +109,9 @@ def test_ir_is_for_nvjitlink(tmp_path):
 def test_plug_ins(tmp_path, module):
     plug_in = module("sm_80: solve", needs=["libabsent.so"])
     members = {"p/core.so": module(CORE), "p/plugin.so": plug_in}
-    tool("supports", wheel(tmp_path, members), "--gpu", "H100").expect(0, "limited", "lacks libabsent.so")
+    tool("supports", wheel(tmp_path, members), "--gpu", "H100").expect(0, "limited", "lacks libabsent.so").raises(
+        "optional-part"
+    )
     assert answers(wheel(tmp_path, members | {"p/libabsent.so": module(soname="libabsent.so")}), "H100") == "no"
     assert (
         answers(wheel(tmp_path, members | {"p/plugin.so": module("sm_80: solve", needs=["libtorch.so"])}), "H100")
@@ -167,8 +138,11 @@ def test_compilers_are_read_and_not_run(tmp_path):
     assert answers(wheel(tmp_path, {"ptxas": new}), "V100,H100@535,B300") == "no no yes"
     assert answers(wheel(tmp_path, {"ptxas": old, "ptxas-blackwell": new}), "V100,H100@535,B300") == "yes yes yes"
     assert answers(wheel(tmp_path, {"ptxas": compiler(b"")}), "H100") == "unknown"
+    tool("supports", tmp_path / "pkg.whl", "--gpu", "H100").raises("compiler-unknown")
     assert answers(wheel(tmp_path, {"libnvrtc-builtins.so.12": compiler(b"")}), "H100") == "yes"
-    tool("supports", toolkit_folder() / "bin/ptxas", "--gpu", "V100").expect(1, "ptxas from CUDA 13.0")
+    tool("supports", toolkit_folder() / "bin/ptxas", "--gpu", "V100").expect(1, "ptxas from CUDA 13.0").raises(
+        "compiler-lacks-gpu"
+    )
 
 
 def test_requirements_that_were_not_judged(tmp_path, module):
@@ -176,7 +150,7 @@ def test_requirements_that_were_not_judged(tmp_path, module):
     path = wheel(tmp_path, {"p/__init__.py": b""}, requires=requires)
     tool("supports", path, "--gpu", "A100").expect(
         0, "no GPU code of its own", "not judged: nvidia-cudnn-cu13 and torch[.]"
-    )
+    ).raises("requirement-not-judged")
     torch = wheel(tmp_path, {"torch/ops.so": module(CORE)}, "torch")
     tool("supports", path, torch, "--gpu", "A100").expect(0, "not judged: nvidia-cudnn-cu13[.]")
 

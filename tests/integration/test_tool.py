@@ -57,7 +57,7 @@ def test_containers_are_judged_alone_and_named(tmp_path):
     )
     tool(*check, "H100", "--allow-partial").expect(0)
     tool(*check, "T4", "--allow-partial").expect(1, "error 209")
-    tool(*check, "A100", "--require-ptx").expect(1, "lacks plain PTX")
+    tool(*check, "A100", "--require-ptx").expect(1, "without plain PTX")
 
 
 def test_requirements():
@@ -65,7 +65,7 @@ def test_requirements():
     tool("check", "--gpu", "H100", path, "--require-ptx").expect(0, "jit")
     tool("check", path, "--gpu", "H100", "--require-cubin").expect(1, "no cubin")
     tool("check", path, "--gpu", "A100", "--gpu", "L4", "--require-cubin").expect(0)
-    tool("check", fatbin("sm_90a compute_90a"), "--gpu", "H100", "--require-ptx").expect(1, "lacks plain PTX")
+    tool("check", fatbin("sm_90a compute_90a"), "--gpu", "H100", "--require-ptx").expect(1, "without plain PTX")
     tool("check", path, "--gpu", "A100@580", "--driver", "535").expect(0)
     tool("check", path, "--gpu", "A100", "--driver", "535").expect(1, "error 35")
 
@@ -120,7 +120,9 @@ def test_damage_is_named(tmp_path, offset, layout, value, cause):
 
 
 def test_what_is_newer_than_the_tool_is_unknown(tmp_path):
-    tool("check", patched(tmp_path, fatbin("sm_80"), 16, "<H", 128), "--gpu", "A100").expect(1, "unknown")
+    tool("check", patched(tmp_path, fatbin("sm_80"), 16, "<H", 128), "--gpu", "A100").expect(1, "unknown").raises(
+        "image-unreadable"
+    )
     tool("check", patched(tmp_path, fatbin("sm_80"), 44, "<I", 140), "--gpu", "14.0").expect(0, "sm_140")
     future = patched(tmp_path, fatbin("compute_80"), 42, "<H", 10)
     assert tool("inspect", "--json", future).json["files"][0]["driver_floor"] == {"cubin": "unknown", "jit": "unknown"}

@@ -109,7 +109,7 @@ def test_a_listed_library_is_accounted_for(tmp_path, form, content, cause, good)
     assert result.text.count("lists this library") == 1
     assert answers(path, "H100,T4") == "unknown no"
     assert answers(path, "H100", "--exclude", "x.so") == "yes"
-    tool("check", path, "--gpu", "H100", "--format", "sarif").expect(2, '"ruleId": "unreadable"')
+    tool("check", path, "--gpu", "H100", "--format", "sarif").expect(2).raises("unreadable")
 
 
 def test_conda_lists_count_unless_pip_replaced_the_package(tmp_path, good):

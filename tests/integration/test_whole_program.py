@@ -59,7 +59,7 @@ def test_kernels_and_variables_that_are_not_there(project):
         tool("load", broken, env=double()).expect(1, row["named"], absent="bug in CudaPortable")
         tool("load", sound, env=double()).expect(0)
     missing = built.binary / "guarded_launch_broken"
-    tool("load", missing, env=double()).expect(1, "the driver gave error 500")
+    tool("load", missing, env=double()).expect(1, "the driver gave error 500").raises("kernel-missing")
     tool("check", missing, "--gpu", "H100", "--ignore", "kernel-missing").expect(0, absent="warning")
 
 
@@ -70,6 +70,34 @@ def test_a_launch_of_nothing_shows_in_optimised_and_stripped_code(tmp_path, twin
     )
     for path in (optimised, linked(tmp_path, shutil.copy(optimised, tmp_path / "k.o"), "-s")):
         assert codes(tool("check", path, "--gpu", "A100", "--json")) == expected
+    if expected:
+        tool("check", optimised, "--gpu", "A100").raises("kernel-never-built")
+
+
+def test_separable_code_that_calls_a_function_with_no_image(tmp_path):
+    def separable(names, source, name):
+        return shutil.copy(compiled(names, "-dc", source=source), tmp_path / name)
+
+    caller = separable(
+        "sm_80 compute_80", "__device__ int half(int); __global__ void k(int* x) { *x = half(*x); }", "a.o"
+    )
+    callee = separable("sm_80", "__device__ int half(int x) { return x / 2; } int main() {}", "b.o")
+    run(nvcc(), "-gencode=arch=compute_80,code=sm_80", caller, callee, "-o", tmp_path / "app").expect(0)
+    tool("check", tmp_path / "app", "--gpu", "H100").expect(1, "half").raises("device-symbol-unresolved")
+    tool("check", tmp_path / "app", "--gpu", "A100").expect(0)
+
+
+def test_a_device_link_that_kept_no_kernel(tmp_path):
+    source = "__global__ void k() {} int main() { k<<<1, 1>>>(); }"
+    separable = shutil.copy(compiled("sm_90", "-dc", source=source), tmp_path / "k.o")
+    run(nvcc(), "-gencode=arch=compute_80,code=sm_80", separable, "-o", tmp_path / "app").expect(0)
+    tool("check", tmp_path / "app", "--gpu", "A100").expect(1, "error 500").raises("device-link-empty")
+
+
+def test_a_compat_package_that_may_not_help():
+    path = compiled("sm_80")
+    tool("check", path, "--gpu", "A100@545", "--forward-compat", "13.0").expect(1).raises("compat-unconfirmed")
+    tool("check", path, "--gpu", "A100@535.104.05", "--forward-compat", "13.0").expect(0)
 
 
 COMPLAINTS = """#include <cassert>
@@ -103,7 +131,7 @@ def test_a_library_that_cmake_cannot_see_is_held_to_the_gpus(project):
 def test_a_library_that_this_machine_lacks_or_that_is_for_another_is_no_alarm(tmp_path):
     theirs = linked(tmp_path, pic_object("sm_90"), name="libtheirs.so")
     user = linked(tmp_path, pic_object(), theirs, f"-Wl,-rpath={tmp_path}/lib")
-    verify(tmp_path, user).expect(0, "Not judged.*libtheirs.so", absent="warning")
+    verify(tmp_path, user).expect(0, "Not judged.*libtheirs.so", absent="warning").raises("library-not-found")
     (tmp_path / "root" / str(tmp_path)[1:] / "lib").mkdir(parents=True)
     verify(tmp_path, user, cross_compiling=True, sysroot=str(tmp_path / "root")).expect(0)
     shutil.copy(theirs, tmp_path / "root" / str(tmp_path)[1:] / "lib")
@@ -119,7 +147,9 @@ def test_cudnn_is_judged_by_the_libraries_that_it_opens(tmp_path):
     verify(tmp_path, user, [("V100", 70, "")]).expect(1, "will not run on V100", "libcudnn_ops.so.9")
     # A framework may call it only on the GPUs that it serves.
     indirect = linked(tmp_path, own, user, "-Wl,-rpath=$ORIGIN", name="libouter.so")
-    verify(tmp_path, indirect, [("V100", 70, "")]).expect(0, "warning: app loads libcudnn_ops")
+    verify(tmp_path, indirect, [("V100", 70, "")]).expect(0, "warning: app loads libcudnn_ops").raises(
+        "library-partly-unusable"
+    )
     verify(tmp_path, indirect, [("V100", 70, "")], ignore=["library-partly-unusable"]).expect(0, absent="warning")
 
 
@@ -170,7 +200,9 @@ def test_imports_of_the_driver(tmp_path):
         return linked(tmp_path, "-fPIC", source, pic_object(toolkit="12.9"), toolkit_file("13.0", "stubs/libcuda.so"))
 
     strong = user('extern "C" int cuGreenCtxDestroy();')
-    tool("check", strong, "--gpu", "A100@535.104.05").expect(1, "cuGreenCtxDestroy", "needs driver 550.54.14")
+    tool("check", strong, "--gpu", "A100@535.104.05").expect(1, "cuGreenCtxDestroy", "needs driver 550.54.14").raises(
+        "driver-function-too-new"
+    )
     tool("check", strong, "--gpu", "A100@550.54.14").expect(0)
     tool("inspect", strong).expect(0, "550.54.14 for cubins")
     verify(tmp_path, strong, [("A100", 80, "535.104.05")]).expect(1, "cuGreenCtxDestroy")
@@ -195,7 +227,9 @@ def test_a_call_of_the_static_runtime_is_seen_in_the_objects(tmp_path):
     own = pic_object(source=source, toolkit="12.9")
     app = compiled("sm_80 compute_80", source=None, toolkit="12.9", inputs=[own])
     parts = [{"name": "app", "owner": "target", "files": [str(own)]}]
-    verify(tmp_path, app, [("A100", 80, "550")], parts=parts).expect(0, "error 36", "cudaStreamGetDevice")
+    verify(tmp_path, app, [("A100", 80, "550")], parts=parts).expect(0, "error 36", "cudaStreamGetDevice").raises(
+        "runtime-call-too-new"
+    )
     verify(tmp_path, app, [("A100", 80, "570")], parts=parts).expect(0, absent="warning")
 
 
@@ -207,15 +241,17 @@ def test_toolkit_libraries_that_do_not_fit(tmp_path):
 
     source = SOLVE + "int device() { int found; return cudaStreamGetDevice(0, &found); }"
     user = linked(tmp_path, pic_object(source=source, toolkit="12.9"), runtime["12.9"])
-    check(user, "12.0").expect(1, r"libcudart.so.12 lacks cudaStreamGetDevice")
+    check(user, "12.0").expect(1, r"libcudart.so.12 lacks cudaStreamGetDevice").raises("library-symbol-missing")
     check(user, "12.9").expect(0, absent="warning")
-    check(linked(tmp_path, pic_object(), runtime["12.9"], name="libnewer.so"), "12.9").expect(1, "built with CUDA 13")
+    check(linked(tmp_path, pic_object(), runtime["12.9"], name="libnewer.so"), "12.9").expect(
+        1, "built with CUDA 13"
+    ).raises("runtime-of-other-major")
     older = linked(tmp_path, pic_object(toolkit="12.9"), runtime["13.0"], name="libolder.so")
     check(older, "13.0").expect(0, "warning: .* mixes CUDA major")
     both = linked(
         tmp_path, pic_object(), runtime["13.0"], user, f"-Wl,-rpath=$ORIGIN:{runtime['13.0'].parent}", name="b"
     )
-    check(both, "12.9").expect(0, "both libcudart.so.12 and libcudart.so.13")
+    check(both, "12.9").expect(0, "both libcudart.so.12 and libcudart.so.13").raises("two-cuda-majors")
 
 
 def test_a_run_path_that_leads_to_the_stub(tmp_path):
@@ -224,7 +260,7 @@ def test_a_run_path_that_leads_to_the_stub(tmp_path):
     user = linked(tmp_path, pic_object(), "-Wl,-rpath=$ORIGIN/stubs")
     tool("check", user, "--deps", "--gpu", "A100").expect(0)
     (tmp_path / "stubs/libcuda.so.1").symlink_to("libcuda.so")
-    tool("check", user, "--deps", "--gpu", "A100").expect(1, "error 34")
+    tool("check", user, "--deps", "--gpu", "A100").expect(1, "error 34").raises("stub-driver")
     tool("doctor", user, "--kernel-info", tmp_path, env=double()).expect(0, absent="error 34")
     verify(tmp_path, user).expect(0, "warning: app gets error 34")
 
@@ -234,6 +270,7 @@ def test_concatenated_images():
     tool("inspect", "--kernels", path).expect(0, "sm_80", "sm_90a", r"own\(int\*\)")
     rows = tool("check", path, "--gpu", "A100@580,A100@595,A100@615,B200@615", "--json").json["files"][0]["gpus"]
     assert [row["verdict"] for row in rows] == ["fail", "unknown", "cubin", "fail"]
+    tool("check", path, "--gpu", "A100@580").raises("concat-too-new")
 
 
 @pytest.mark.parametrize("toolkit", ["12.9", "13.0"])

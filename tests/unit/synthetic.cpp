@@ -151,7 +151,10 @@ std::string entries(const Unit& unit) {
     const auto name = ImageName::parse(text).value();
     const bool is_ptx = name.kind == ImageKind::ptx;
     auto payload = is_ptx ? ptx(unit, name) + '\0' : cubin(unit, name);
-    EntryHeader header{.kind = static_cast<std::uint16_t>(is_ptx ? 1 : name.kind == ImageKind::lto ? 8 : 2), .sm = static_cast<std::uint32_t>(name.sm)};
+    EntryHeader header{.kind = static_cast<std::uint16_t>(is_ptx                        ? 1
+                                                          : name.kind == ImageKind::lto ? 8
+                                                                                        : 2),
+                       .sm = static_cast<std::uint32_t>(name.sm)};
     if (is_ptx) {
       const auto& version = facts().toolkit(unit.toolkit)->ptx;
       header.major = static_cast<std::uint16_t>(version.major_number());
