@@ -1,7 +1,5 @@
-# cuda_install_tests(<target>... DESTINATION <dir> [COMPONENT <name>])
-#
 # Installs the tests of cuda_verify_fatbin with all that they run, for `ctest --test-dir <dir>` on a machine that has
-# no build tree. The manual is docs/build-checks.md.
+# no build tree. Its keywords are in docs/build-checks.md.
 function(cuda_install_tests)
   cmake_parse_arguments(PARSE_ARGV 0 arg "" "DESTINATION;COMPONENT" "")
   _cuda_portable_take_targets(targets cuda_install_tests "DESTINATION, COMPONENT" "${arg_UNPARSED_ARGUMENTS}" "${arg_KEYWORDS_MISSING_VALUES}")

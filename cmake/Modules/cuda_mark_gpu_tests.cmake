@@ -1,7 +1,5 @@
-# cuda_mark_gpu_tests([TESTS <name>...] [TARGETS <target>...] [MATCHING <regex>...] [EXCLUDE <regex>...])
-#
 # Gives the project's own tests, in this directory and below, the label `gpu`, a skip where there is no GPU, and a GPU
-# each under `ctest -j`. The manual is docs/build-checks.md.
+# each under `ctest -j`. Its keywords are in docs/build-checks.md.
 function(cuda_mark_gpu_tests)
   cmake_parse_arguments(PARSE_ARGV 0 arg "" "" "TESTS;TARGETS;MATCHING;EXCLUDE")
   if(DEFINED arg_UNPARSED_ARGUMENTS)

@@ -1,8 +1,5 @@
-# cuda_portable_project([GPUS <gpu>...] [DRIVER <version>] [PTX ALL|<cc>...] [MINIMUM <cc>] [NO_VERIFY]
-#                       [ARCHITECTURES_FROM <variable>] [CAPABILITIES_VARIABLE <var>] [SUBPROJECTS])
-#
 # Gives every CUDA target of the calling project() the plan and the driver floor, and every binary the post-build check.
-# A parent project's choice replaces these defaults. Without GPUS, those of pyproject.toml count. The manual is
+# A parent project's choice replaces these defaults. Without GPUS, those of pyproject.toml count. Its keywords are in
 # docs/cmake.md.
 function(cuda_portable_project)
   cmake_parse_arguments(

@@ -1,5 +1,3 @@
-# cuda_remove_architecture_flags([TARGETS <target>...])
-#
 # Removes the architecture flags that a package left behind, and says which: from CMAKE_CUDA_FLAGS and
 # CMAKE_CUDA_FLAGS_<CONFIG> in the caller's scope, or from the options of the named targets.
 function(cuda_remove_architecture_flags)

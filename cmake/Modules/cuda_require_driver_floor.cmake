@@ -1,19 +1,13 @@
-# cuda_require_driver_floor(<target>... [DRIVER <version>] [REQUIRE_JIT] [FORWARD_COMPAT <cuda-version>]
-#                           [OUTPUT_VARIABLE <var>])
-#
-# Holds targets to the oldest driver that they must run on. The manual is docs/cmake.md.
+# Holds targets to the oldest driver that they must run on. Its keywords are in docs/cmake.md.
 function(cuda_require_driver_floor)
-  # See detail/core/repeats.cmake.
   list(POP_FRONT ARGN name)
+  _cuda_portable_try_repeat(record "${name}" "cuda_require_driver_floor|${ARGN}")
+  if(NOT record)
+    return()
+  endif()
+  set(requests "")
   if(TARGET "${name}")
     get_target_property(requests ${name} _CUDA_PORTABLE_REQUESTS)
-    set(call "${CMAKE_CURRENT_FUNCTION_LIST_FILE}|${ARGN}|${requests}")
-    get_cmake_property(repeat "${call}")
-    if(repeat)
-      cmake_language(CALL ${repeat} ${name})
-      return()
-    endif()
-    _cuda_portable_start_recording()
   endif()
 
   cmake_parse_arguments(PARSE_ARGV 0 arg "REQUIRE_JIT" "DRIVER;FORWARD_COMPAT;OUTPUT_VARIABLE" "")
@@ -55,7 +49,7 @@ function(cuda_require_driver_floor)
     set(${arg_OUTPUT_VARIABLE} ${highest} PARENT_SCOPE)
   elseif(targets STREQUAL "${name}" AND requests)
     # An earlier request shows that a target is of a kind that we take.
-    _cuda_portable_keep_call("${call}" ${name})
+    _cuda_portable_keep_call(${record} ${name})
   endif()
 endfunction()
 

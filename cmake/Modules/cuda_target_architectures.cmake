@@ -1,31 +1,10 @@
-# cuda_target_architectures(<target>... [GPUS <gpu>...] [PTX ALL|<cc>...] [ALLOW_ARCH_SPECIFIC <reason>]
-#                           [OUTPUT_VARIABLE <var>])
-# cuda_target_architectures(<target> SOURCES <file>... ARCHITECTURES <arch>... [OPTIONAL] [OUTPUT_VARIABLE <var>])
-# cuda_target_architectures(<target> SOURCES <file>... MINIMUM <cc> [OUTPUT_VARIABLE <var>])
-#
 # Builds targets for the named GPUs, always with trailing PTX; or some files for only some of them.
-# The manual is docs/cmake.md.
+# Its keywords are in docs/cmake.md.
 function(cuda_target_architectures)
-  # See detail/core/repeats.cmake.
   list(POP_FRONT ARGN name)
-  if(TARGET "${name}")
-    get_target_property(requests ${name} _CUDA_PORTABLE_REQUESTS)
-    get_target_property(type ${name} TYPE)
-    get_target_property(is_imported ${name} IMPORTED)
-    get_target_property(architectures ${name} CUDA_ARCHITECTURES)
-    get_cmake_property(is_declared "_cuda_portable_project_${PROJECT_BINARY_DIR}_is_declared")
-    set(
-      call
-      "${CMAKE_CURRENT_FUNCTION_LIST_FILE}|${ARGN}|${requests}|${type}|${is_imported}|${architectures}|${is_declared}|\
-${PROJECT_BINARY_DIR}|${CUDA_PORTABLE_GPUS}|${CUDA_PORTABLE_PTX}|${CUDA_PORTABLE_ALLOW_NATIVE}|\
-${CUDA_PORTABLE_ALLOW_ARCH_SPECIFIC}"
-    )
-    get_cmake_property(repeat "${call}")
-    if(repeat)
-      cmake_language(CALL ${repeat} ${name})
-      return()
-    endif()
-    _cuda_portable_start_recording()
+  _cuda_portable_try_repeat(record "${name}" "cuda_target_architectures|${ARGN}")
+  if(NOT record)
+    return()
   endif()
 
   cmake_parse_arguments(
@@ -86,7 +65,7 @@ ${CUDA_PORTABLE_ALLOW_ARCH_SPECIFIC}"
     # A plan may add to a target's tests, whose settings `call` leaves out.
     get_target_property(has_tests ${name} _CUDA_PORTABLE_TESTS)
     if(NOT has_tests)
-      _cuda_portable_keep_call("${call}" ${name})
+      _cuda_portable_keep_call(${record} ${name})
     endif()
   endif()
 endfunction()

@@ -1,28 +1,13 @@
-# cuda_verify_fatbin(<target> [ARGS <arg>...] [COMMAND <command>...] [NO_RUN] [WARN_ONLY] [HOLLOW_IS_ERROR]
-#                    [MAX_SIZE <size>] [IGNORE <regex>...] [TIMEOUT <s>] [FILES <file>...])
-#
-# Checks the built binary against its plan, and registers its tests. The manual is docs/build-checks.md.
+# Checks the built binary against its plan, and registers its tests. Its keywords are in docs/build-checks.md.
 function(cuda_verify_fatbin)
-  # See detail/core/repeats.cmake.
   list(POP_FRONT ARGN name)
+  _cuda_portable_try_repeat(record "${name}" "cuda_verify_fatbin|${ARGN}")
+  if(NOT record)
+    return()
+  endif()
+  set(requests "")
   if(TARGET "${name}")
     get_target_property(requests ${name} _CUDA_PORTABLE_REQUESTS)
-    get_target_property(type ${name} TYPE)
-    get_target_property(emulator ${name} CROSSCOMPILING_EMULATOR)
-    get_target_property(directory ${name} BINARY_DIR)
-    string(COMPARE EQUAL "${directory}" "${CMAKE_CURRENT_BINARY_DIR}" is_here)
-    set(
-      call
-      "${CMAKE_CURRENT_FUNCTION_LIST_FILE}|${ARGN}|${requests}|${type}|${emulator}|${is_here}|${CUDA_PORTABLE_TESTS}|\
-${CUDA_PORTABLE_LAUNCHER}|${CUDA_PORTABLE_REQUIRE_TOOL}|${CUDA_PORTABLE_REQUIRE_GPU}|${CUDA_PORTABLE_SHARE_GPUS}|\
-${CUDA_PORTABLE_ESTIMATE_JIT}"
-    )
-    get_cmake_property(repeat "${call}")
-    if(repeat)
-      cmake_language(CALL ${repeat} ${name})
-      return()
-    endif()
-    _cuda_portable_start_recording()
   endif()
 
   set(options NO_RUN WARN_ONLY HOLLOW_IS_ERROR)
@@ -77,9 +62,10 @@ ${CUDA_PORTABLE_ESTIMATE_JIT}"
   _cuda_portable_add_tests(${target} "${kinds}")
   # An earlier request shows that a target is of a kind that we take. A list of arguments does not tell one user's text
   # from another's, and files belong to one target.
-  if(target STREQUAL "${name}" AND requests AND is_here AND NOT type STREQUAL "OBJECT_LIBRARY")
+  get_target_property(directory ${target} BINARY_DIR)
+  if(target STREQUAL "${name}" AND requests AND directory STREQUAL CMAKE_CURRENT_BINARY_DIR AND NOT type STREQUAL "OBJECT_LIBRARY")
     if("${ARGS_code}${COMMAND_code}${patterns}${files}" STREQUAL "")
-      _cuda_portable_keep_call("${call}" ${name})
+      _cuda_portable_keep_call(${record} ${name})
     endif()
   endif()
 endfunction()

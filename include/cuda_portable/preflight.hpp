@@ -1,5 +1,6 @@
 // Tells a program, before its first launch, whether its device code can run here. Link CudaPortable::preflight.
-// It needs C++14 and no CUDA header, and it never prints, throws a CUDA error or exits. See docs/preflight.md.
+// It needs C++14 and no CUDA header, and it never prints, throws a CUDA error or exits. It starts the
+// driver but makes no context. It answers from the target's plan, and does not look at the JIT variables.
 #pragma once
 
 #ifdef _WIN32

@@ -232,6 +232,8 @@ void PackageStanding::add(Shortfall shortfall) {
 }
 
 void PackageStanding::raise_floor(const Floor& other) {
+  // Host code may ask nothing of the driver.
+  if (other.version == Version()) return;
   if (!floor) floor.emplace();
   floor->raise_to(other);
 }

@@ -43,7 +43,6 @@ int check_command(const GateOptions& options) {
   policy.tells_each_container = options.verbose;
   policy.lists_every_kernel = baseline.is_in_use();
   Tree tree;
-  std::set<const PackageName*> with_gpu_code;
   const auto keep = [&](const DeviceCode& code, bool /*was_named*/) {
     auto own_gpus = gpus;
     if (const auto* root = tree.root_of(code.binary().path))
@@ -57,7 +56,6 @@ int check_command(const GateOptions& options) {
       return has_errors(results.back().findings);
     }
     evidence.add(code);
-    with_gpu_code.insert(tree.packages.belonging_of(result.path).package);
     if (!gpus.empty()) use.add(code, gpus, options.policy.jit);
     is_package = is_package || code.binary().is_packaged || is_in_site_packages(result.path);
     if (options.format == "html")
@@ -68,6 +66,10 @@ int check_command(const GateOptions& options) {
   for_each_binary(options.paths, options.inputs, tree, keep,
                   [&](const std::string& path) { results.push_back(result_without_device_code(path)); });
   evidence.require_known(gpus);
+  std::set<const PackageName*> with_gpu_code;
+  for (const auto& result : results) {
+    if (!result.gpus.empty()) with_gpu_code.insert(tree.packages.belonging_of(result.path).package);
+  }
   for (const auto& package : tree.packages.all()) {
     if (!policy.requires_gpu_code || package.is_installed || with_gpu_code.contains(&package)) continue;
     const auto path = package.site.empty() ? package.describe() : package.site.substr(0, package.site.size() - 1);

@@ -20,6 +20,12 @@ def test_every_code_is_raised_by_a_test():
     assert set(re.findall(r"(?m)^\| `([a-z-]+)`", tool("findings").stdout)) - named - {"summary"} == set()
 
 
+def test_a_repeated_call_depends_on_every_variable_of_the_manual():
+    table = (ROOT / "docs/cmake.md").read_text().split("## Variables")[1].split("\n## ")[0]
+    key = (ROOT / "cmake/Modules/detail/core/repeats.cmake").read_text()
+    assert set(re.findall(r"CUDA_PORTABLE_\w+", table)) == set(re.findall(r"\$\{(CUDA_PORTABLE_\w+)", key))
+
+
 def anchors(page):
     headings = re.findall(r"(?m)^#+ (.*)", re.sub(r"(?s)```.*?```", "", page.read_text()))
     return {re.sub(r"[^\w\- ]", "", heading).lower().replace(" ", "-") for heading in headings}

@@ -1,6 +1,7 @@
 """Every way to get the package, each running the main job."""
 
 import itertools
+import os
 import shutil
 
 import pytest
@@ -122,6 +123,7 @@ def test_the_tools_build_keeps_to_the_job_limit_and_holds_up_no_object(project, 
     assert most_at_once(log) in (2, 3)
 
 
+@pytest.mark.skipif("WHOLE_MATRIX" not in os.environ, reason="it takes minutes; scripts/matrix runs it")
 def test_fetch_content_while_cross_compiling(project, tmp_path):
     """The one test that builds the tool a second time."""
     cross = program("aarch64-linux-gnu-g++")

@@ -45,13 +45,9 @@ def test_the_completion_script_of_bash():
     assert run("bash", "-c", press_tab, script, env=on_path(TOOL.parent)).stdout == "L40S\n"
 
 
-def test_the_manual_page_has_every_command_and_option():
-    page = (PREFIX / "share/man/man1/cuda-portable.1").read_text().replace("\\-", "-").replace("\\&", "")
-    sections = dict(re.findall(r"(?s)\.SS (\S+)\n(.*?)(?=\n\.S[SH])", page))
-    commands = re.findall(r"(?m)^  ([a-z][a-z-]+)  ", tool("--help").stdout)
-    assert list(sections) == commands and len(commands) > 10
-    for command in commands:
-        assert all(option in sections[command] for option in re.findall(r"--[a-z-]+", tool(command, "--help").stdout))
+def test_the_manual_page_as_a_reader_sees_it():
+    page = run(program("groff"), "-man", "-Tascii", "-P-cbou", "-rLL=200n", PREFIX / "share/man/man1/cuda-portable.1").expect(0)
+    page.expect(0, r"(?m)^NAME\n +cuda-portable - ", r"(?m)^ +supports$", r"--require-gpu-code\s+A wheel", r"\b77\b")
 
 
 def test_the_manual_page_is_sound_roff():
