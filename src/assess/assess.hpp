@@ -28,7 +28,7 @@ struct Fault {
   Code code;
   Severity severity = code->severity;
 
-  auto operator<=>(const Fault&) const = default;
+  auto operator<=>(const Fault&) const = default;  // NOLINT(modernize-use-nullptr): clang-tidy 14 misreads this
 };
 
 /// What the code around a container says of it.

@@ -30,6 +30,6 @@ FileResult result_without_device_code(const std::string& path);
 
 /// Predicts, assesses and words one file. With no GPUs, it lists what the known ones get, and from which driver. A file
 /// without device code has no rows.
-FileResult assess_file(const Examinee& examinee, const std::vector<Gpu>& gpus, const Policy& policy);
+FileResult assess_file(const Examinee& examinee, const std::vector<Gpu>& named, const Policy& policy);
 
 }  // namespace cuda_portable

@@ -36,6 +36,8 @@ class FilesJudge {
         if (!is_for_this_gpu(part)) continue;
         for (const auto& [family, hashes] : part.families) suppliers_.emplace(base_of_family(family), &part);
       }
+    }
+    for (const auto* file : files_) {
       if (has_own_code_for_this_gpu(*file)) serving_.insert(file);
     }
   }
@@ -90,7 +92,7 @@ class FilesJudge {
     for (const auto& part : file.parts) {
       const auto families = std::max<std::size_t>(part.families.size(), 1);
       all += families;
-      serving += is_for_this_gpu(part) ? families : 0;
+      serving += is_for_this_gpu(part) && !is_side_data(part) ? families : 0;
       links_vendor |= !file.is_vendor_library && part.is_of_vendor();
     }
     return serving > (links_vendor ? all / 3 : 0);

@@ -34,7 +34,7 @@ class Code {
   static Code named(std::string_view name);
 
   const Declaration* operator->() const { return declaration_; }
-  auto operator<=>(const Code&) const = default;
+  auto operator<=>(const Code&) const = default;  // NOLINT(modernize-use-nullptr): clang-tidy 14 misreads this
 
  private:
   static constexpr Declaration nothing{"", Severity::error, Topic::stops, ""};

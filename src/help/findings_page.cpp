@@ -18,6 +18,10 @@ An **error** gives exit code 1: something certainly fails, or a gate could not e
 for what fails only on a path that the program may avoid, and can be exempted by its code: `check --ignore
 kernel-missing`, or `cuda_verify_fatbin(app IGNORE kernel-missing)`. The tables give each code's usual severity, which a
 command's policy may change.
+
+If you come here from a CUDA error, run `cuda-portable doctor ./app` where it fails, or look for its number below. "No
+kernel image is available" is 209, "unsupported toolchain" is 222, "driver version is insufficient" is 35, and "named
+symbol not found" is 500. Error 221 means that the driver's `libnvidia-ptxjitcompiler` is missing, often in a container.
 )";
 
 /// In the order of `Topic`.

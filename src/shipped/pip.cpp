@@ -25,7 +25,7 @@ runpy.run_module("pip", run_name="__main__", alter_sys=True)
 )";
 
 std::string find_python() {
-  if (const auto named = environment_value("CUDA_PORTABLE_PYTHON").value_or(""); !named.empty()) return named;
+  if (auto named = environment_value("CUDA_PORTABLE_PYTHON").value_or(""); !named.empty()) return named;
   for (const char* name : {"python3", "python"}) {
     if (auto path = find_program(name)) return *path;
   }

@@ -121,6 +121,11 @@ def test_a_static_library_of_nvidias_neither_condemns_nor_saves_a_package(tmp_pa
     assert answers(wheel(tmp_path, {"p/ops.so": module(*own, *linked)}), "T4,A100,H100") == "no yes limited"
 
 
+def test_a_stray_image_in_data_is_not_general_code(tmp_path):
+    both = assembled(tmp_path, [kernel("sm_80 sm_90", "core"), (".rodata", fatbin("sm_75"))])
+    assert answers(wheel(tmp_path, {"p/ops.so": both.read_bytes()}), "T4,A100") == "no yes"
+
+
 def test_rows_that_differ_by_their_drivers_keep_them(tmp_path):
     path = wheel(tmp_path, {"p/ops.so": library("sm_90").read_bytes()}, requires=["torch"])
     tool("supports", path, "--gpu", "H100@580,H100@590").expect(0, "own code.*580.*590", "--resolve", absent="Runs on")

@@ -23,7 +23,7 @@ def test_cmake_dir(tmp_path):
         (["comp"], ["completion"]),
         (["--cm"], ["--cmake-dir"]),
         (["completion", ""], ["bash", "zsh", "fish"]),
-        (["check", "--require-"], ["--require-ptx", "--require-cubin"]),
+        (["check", "--require-"], ["--require-ptx", "--require-cubin", "--require-gpu-code"]),
         (["diff", "--format", "m"], ["markdown"]),
         (["check", "--gpu", "T4,rtx-5090"], ["T4,RTX-5090", "T4,RTX-5090-D"]),
         (["plan", "--preset", "cabeus-a"], ["cabeus-a100"]),
