@@ -4,6 +4,15 @@
 
 namespace cuda_portable {
 
+struct BuildOptions {
+  FleetChoice fleet;
+  std::string ptx;
+  bool only_verifies = false;
+  std::vector<SourceScope> sources;
+  fs::path project_file;
+  std::vector<std::string> command;
+};
+
 struct VerifyOptions {
   std::string plan;
   bool after_build = false;
@@ -26,6 +35,7 @@ struct WithGpuOptions {
   std::vector<std::string> command;
 };
 
+int build_command(const BuildOptions& options);
 int verify_command(const VerifyOptions& options);
 int ptxas_command(const PtxasOptions& options);
 int resources_command(const ResourcesOptions& options);

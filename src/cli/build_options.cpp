@@ -5,6 +5,19 @@ namespace cuda_portable {
 
 namespace {
 
+void add_build(CommandLine& line) {
+  const auto [command, options] = line.add("build", "Run any build with a fleet's plan, and check it", build_command);
+  add_fleet_choice(command, options->fleet);
+  follow_project(command, [&given = *options](const ProjectSettings& project) {
+    given.fleet.fill_from(project);
+    given.sources = project.sources;
+    given.project_file = project.file;
+  });
+  auto* ptx = command->add_option("--ptx", options->ptx, "Further PTX: ALL, or a comma list of compute capabilities");
+  command->add_flag("--verify-only", options->only_verifies, "Change no flag; only check what is built")->excludes(ptx);
+  line.take_program(command, options->command);
+}
+
 void add_ptxas(CommandLine& line) {
   const auto [command, options] = line.add("ptxas", "Assemble the PTX for the GPUs that would JIT it", ptxas_command);
   auto* code = command->add_option("PATH", options->paths, "The binary");
@@ -32,6 +45,7 @@ void add_with_gpu(CommandLine& line) {
 }  // namespace
 
 void add_build_commands(CommandLine& line) {
+  add_build(line);
   add_ptxas(line);
   add_verify(line);
   add_with_gpu(line);

@@ -3,6 +3,7 @@
 #include "os/startup.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
+#include "wrapped_build/build.hpp"
 
 namespace cuda_portable {
 
@@ -96,6 +97,7 @@ void follow_project(CLI::App* command, std::function<void(const ProjectSettings&
 
 int main(int argc, char** argv) {
   try {
+    if (const auto code = cuda_portable::act_in_build({argv + std::min(argc, 1), argv + argc})) return *code;
     cuda_portable::prepare_process();
     const int code = cuda_portable::CommandLine().run(argc, argv);
     if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0)

@@ -15,6 +15,7 @@ struct ProcessRequest {
   std::optional<double> timeout_seconds;
   std::string output_file;            ///< Empty to pass the output on
   std::function<void(int)> on_start;  ///< Gets the process group, if the child has one of its own
+  std::function<void(int)> on_child;  ///< Gets its process id, on Linux
   std::function<void()> while_waiting;
 };
 

@@ -14,6 +14,7 @@ Excuse excuse_in_plan(const Subject& subject, const TracedBinary& binary, const 
   if (binary.origins.at(&container).owner == Owner::scoped && is_suffixed(container) &&
       std::none_of(images.begin(), images.end(), suits_gpu))
     return Excuse::scoped;
+  if (const auto* part = binary.origins.at(&container).part; part != nullptr && sm < part->minimum) return Excuse::scoped;
   return subject.excuse_of(binary, container);
 }
 
@@ -45,6 +46,10 @@ std::string coverage_fix(const Plan& plan, const Origin& origin) {
     const auto& name = planned.gpu.name;
     const auto quoted = name.find_first_of(" ()") == std::string::npos ? name : fmt::format("\"{}\"", name);
     if (std::find(names.begin(), names.end(), quoted) == names.end()) names.push_back(quoted);
+  }
+  if (plan.is_wrapped && origin.owner == Owner::imported) {
+    return fmt::format("this build did not compile {}: build it from clean, or link one that serves {}",
+                       origin.part != nullptr ? origin.part->name : "that code", fmt::join(names, ", "));
   }
   if (!plan.is_planned && origin.owner != Owner::imported) {
     return fmt::format("set the project's own architectures so that it builds {} for {}",

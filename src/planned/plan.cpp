@@ -70,6 +70,7 @@ PlanPart plan_part(const json& row, const fs::path& folder, const std::string& f
   part.images = planned_images(row, "images");
   part.scoped_images = planned_images(row, "scoped_images");
   part.ignore = row.value("ignore", std::vector<std::string>());
+  part.minimum = row.value("minimum", 0);
   part.is_checked_alike = !fleet.empty() && row.value("checked_for", "") == fleet;
   return part;
 }
@@ -109,6 +110,8 @@ Plan plan_from_json(const json& document, const fs::path& folder) {
   if (document.contains("max_size")) plan.max_size = document.at("max_size").get<std::uint64_t>();
   plan.is_planned = document.value("is_planned", true);
   plan.is_adopted = document.value("is_adopted", false);
+  plan.is_wrapped = document.value("is_wrapped", false);
+  plan.requires_general_code = document.value("requires_general_code", false);
   find_vendor_code(document, plan);
   plan.may_lack_kernels = document.value("may_lack_kernels", false);
   plan.require_jit = document.value("require_jit", false);
@@ -141,6 +144,7 @@ bool Plan::promises_cubin(int sm) const {
 }
 
 std::string Plan::way_to_accept(std::string_view pattern) const {
+  if (is_wrapped) return "scope its file under [tool.cuda-portable.sources] in pyproject.toml";
   if (is_adopted) return fmt::format("exempt it with -DCUDA_PORTABLE_IGNORE={}", pattern);
   return fmt::format("exempt it with cuda_verify_fatbin({} IGNORE {})", target, pattern);
 }

@@ -36,6 +36,7 @@ struct PlanPart {
   std::set<ImageName> images;         ///< What a scoped part was planned to hold
   std::set<ImageName> scoped_images;  ///< What the scoped sources of a library hold
   std::vector<std::string> ignore;    ///< What a library's own check exempts
+  int minimum = 0;                    ///< The capability under which its code is not used
   bool is_checked_alike = false;      ///< Its own check held it to the same GPUs and drivers
   bool is_settled = false;            ///< And it is not judged again
 };
@@ -45,7 +46,7 @@ struct RecordedOrigin {
   std::string label;
 };
 
-/// What CMake decided for one target. docs/formats.md describes the file.
+/// What CMake, or `build`, decided for one target. docs/formats.md describes the file.
 struct Plan {
   std::string target;
   std::string binary;              ///< Empty for a target that compiles to PTX, cubins or fatbins
@@ -61,6 +62,8 @@ struct Plan {
   std::optional<std::uint64_t> max_size;
   bool is_planned = true;   ///< False where the project's own flags decide the images
   bool is_adopted = false;  ///< Checked for somebody who does not edit the project
+  bool is_wrapped = false;  ///< By `cuda-portable build`: each part has its own images, and there is no CMake to edit
+  bool requires_general_code = false;
   bool links_vendor_code = false;
   bool may_lack_kernels = false;
   bool require_jit = false;

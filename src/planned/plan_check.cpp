@@ -47,6 +47,10 @@ Source trace_in_plan(const Subject& subject, const TracedBinary& binary, const C
   source.fix = coverage_fix(plan, origin);
   if (origin.owner == Owner::target && plan.is_planned) source.planned_images = &plan.images;
   if (origin.part != nullptr && origin.part->owner == Owner::scoped) source.planned_images = &origin.part->images;
+  if (plan.is_wrapped) {
+    const bool has_images = origin.part != nullptr && !origin.part->images.empty();
+    source.planned_images = has_images && container.role != ContainerRole::linked ? &origin.part->images : nullptr;
+  }
   return source;
 }
 
@@ -138,7 +142,7 @@ class PlanCheck {
     const DeviceCode code(read_binary(path));
     const Source source{path, Reader::consumer, path,
                         fmt::format("link a build of {} that serves these GPUs, or {}", own_name(path),
-                                    plan_.way_to_accept("<regex>"))};
+                                    plan_.is_wrapped ? "drop them" : plan_.way_to_accept("<regex>"))};
     // Frameworks link NVIDIA's libraries that they call only on some GPUs, and keep code for newer ones.
     const bool is_certainly_used = code.is_vendor_library() ? is_direct : code.has_registered_kernels();
     add_companion(
@@ -203,7 +207,7 @@ Policy policy_of(const Plan& plan) {
                 .missing_ptx = plan.is_planned ? Severity::error : Severity::warning,
                 .hollow = plan.hollow_is_error ? Severity::error : Severity::warning,
                 .requires_jit = plan.require_jit,
-                .requires_general_code = false,
+                .requires_general_code = plan.requires_general_code,
                 .max_size = plan.max_size,
                 .tells_each_container = true};
   for (const auto& planned : plan.gpus) {

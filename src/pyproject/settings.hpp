@@ -6,14 +6,23 @@
 #include <vector>
 
 #include "os/files.hpp"
+#include "support/arch.hpp"
 
 namespace cuda_portable {
+
+/// An entry of [tool.cuda-portable.sources]: files that are only for some GPUs.
+struct SourceScope {
+  std::string pattern;
+  std::vector<ImageName> architectures{};  ///< Suffixed cubins
+  int minimum = 0;
+};
 
 struct ProjectSettings {
   fs::path file;
   std::vector<std::string> gpus;
   std::optional<std::string> driver;
   std::vector<std::string> excluded;
+  std::vector<SourceScope> sources;
   bool requires_ptx = false;
   bool requires_gpu_code = false;
   std::string baseline;  ///< Relative to the current folder, not to the file as it is written there

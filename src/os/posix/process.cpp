@@ -83,6 +83,7 @@ ProcessResult run_process(const ProcessRequest& request) {
   const auto started = std::chrono::steady_clock::now();
   const pid_t child = start_process(request, in_own_group);
   if (in_own_group) request.on_start(child);
+  if (request.on_child) request.on_child(child);
   ProcessResult result;
   int status = 0;
   for (;;) {
