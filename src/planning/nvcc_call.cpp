@@ -194,10 +194,10 @@ void NvccCall::remove(std::initializer_list<std::string_view> names) {
 void NvccCall::set_images(const Images& planned) {
   const auto own = images();
   const bool names_lto = std::any_of(own.begin(), own.end(), [](const auto& each) { return each.kind == ImageKind::lto; });
-  const bool is_lto = !cuda_sources().empty() && (names_lto || has({"-dlto", "--dlink-time-opt", "-lto", "--lto"}));
+  const bool is_lto = !cuda_sources().empty() && (names_lto || has_lto_flag());
   std::erase_if(arguments, [](const NvccArgument& each) { return each.names_architectures(); });
-  // When it only compiles, nvcc refuses -dlto beside -gencode.
-  if (is_lto && output() != NvccOutput::linked) remove({"-dlto", "--dlink-time-opt", "-lto", "--lto"});
+  // Where it compiles, nvcc refuses -dlto beside -gencode.
+  if (is_lto) remove({"-dlto", "--dlink-time-opt", "-lto", "--lto"});
   Images wanted;
   for (auto image : planned) {
     if (is_lto && image.kind == ImageKind::cubin) image.kind = ImageKind::lto;

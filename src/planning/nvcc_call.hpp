@@ -48,6 +48,7 @@ struct NvccCall {
                        const ReadFile& read_file);
 
   [[nodiscard]] bool has(std::initializer_list<std::string_view> names) const;
+  [[nodiscard]] bool has_lto_flag() const { return has({"-dlto", "--dlink-time-opt", "-lto", "--lto"}); }
   /// The last one, or empty.
   [[nodiscard]] std::string value_of(std::initializer_list<std::string_view> names) const;
   [[nodiscard]] NvccOutput output() const;

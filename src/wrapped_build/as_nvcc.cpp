@@ -23,6 +23,12 @@ std::string flag_for_mark(const fs::path& folder, const std::string& mark) {
   return flag;
 }
 
+/// It shows the plan, and builds nothing.
+bool is_dry_run(const NvccCall& call) { return call.has({"-dryrun", "--dryrun"}); }
+
+/// nvcc takes several architectures with -dlto only where it compiles nothing.
+bool links_with_lto(const NvccCall& call) { return call.output() == NvccOutput::linked && call.has_lto_flag(); }
+
 class WrappedNvcc {
  public:
   WrappedNvcc(const Journal& journal, const std::string& program, const std::vector<std::string>& words)
@@ -40,7 +46,7 @@ class WrappedNvcc {
     if (sources.empty()) return take_over(call, {images_with_suffixes(plan_, call.images())});
     const auto first = plan_of(call, sources.front());
     const auto is_alike = [&](const std::string& source) { return plan_of(call, source).mark() == first.mark(); };
-    return std::all_of(sources.begin(), sources.end(), is_alike) ? take_over(call, first) : take_apart(call);
+    return std::all_of(sources.begin(), sources.end(), is_alike) && !links_with_lto(call) ? take_over(call, first) : take_apart(call);
   }
 
  private:
@@ -61,7 +67,7 @@ class WrappedNvcc {
       return Compiled{.is_scoped = !scope.architectures.empty(), .minimum = scope.minimum};
     };
     journal_.add(nvcc_.folder.filename().string(), sources.size() == 1 ? as_declared(sources.front()) : Compiled());
-    journal_.add(note_of(call));
+    if (!is_dry_run(call)) journal_.add(note_of(call));
     const auto result = nvcc_.run_as_given(words_);
     for (const auto& source : sources) {
       if (result.succeeded()) note_output(call, source, as_declared(source));
@@ -88,7 +94,7 @@ class WrappedNvcc {
                                 fmt::join(image_texts(file.images), " "));
       result = compile(call, file);
     }
-    journal_.add(note);
+    if (!is_dry_run(call)) journal_.add(note);
     for (const auto& source : call.cuda_sources()) {
       if (result.succeeded()) {
         note_output(call, source, compiled_as(file));
@@ -104,11 +110,11 @@ class WrappedNvcc {
   ProcessResult take_apart(const NvccCall& call) {
     const bool links = call.output() == NvccOutput::linked;
     if (links && call.has({"-x", "--x"}))
-      throw Refusal("one nvcc call with -x compiles and links files of different scopes. Compile them apart, with -c");
+      throw Refusal("an nvcc call with -x cannot also link scoped files, or with -dlto. Compile them apart, with -c");
     auto rest = call;
     for (const auto& source : call.cuda_sources()) {
       const auto file = plan_of(call, source);
-      if (file.mark() == plan_file(plan_, call.images(), {}).mark()) continue;
+      if (file.mark() == plan_file(plan_, call.images(), {}).mark() && !links_with_lto(call)) continue;
       auto alone = call.only_for(source);
       const auto place = std::find_if(rest.arguments.begin(), rest.arguments.end(),
                                       [&](const auto& each) { return each.name.empty() && each.value == source; });
@@ -152,15 +158,18 @@ class WrappedNvcc {
     const bool is_archive = call.has({"-lib", "--lib"});
     const auto output = fs::absolute(call.output_of(source));
     std::error_code missing;
-    if ((call.output() == NvccOutput::linked && !is_archive) || call.has({"-dryrun", "--dryrun", "-cuda", "--cuda", "-optix-ir", "--optix-ir", "-ltoir", "--ltoir"}) || !fs::is_regular_file(output, missing))
+    if ((call.output() == NvccOutput::linked && !is_archive) || is_dry_run(call) || call.has({"-cuda", "--cuda", "-optix-ir", "--optix-ir", "-ltoir", "--ltoir"}) || !fs::is_regular_file(output, missing))
       return;
     Leftover file{output.string(), call.output() == NvccOutput::lone_code};
     if (!file.is_lone_code) {
       compiled.label = name_in_project(settings_, is_archive ? output.string() : source);
       const auto binary = read_binary(file.path);
       for (const auto* container : binary.containers()) {
-        file.digests.push_back(container->digest());
-        if (!is_archive || !journal_.compiled(file.digests.back())) journal_.add(file.digests.back(), compiled);
+        const auto digest = container->digest();
+        if (!is_archive || !journal_.compiled(digest)) journal_.add(digest, compiled);
+        // What LTO-IR runs on is settled by the link.
+        const auto is_lto = [](const Image& image) { return image.name.kind == ImageKind::lto; };
+        if (std::none_of(container->images.begin(), container->images.end(), is_lto)) file.digests.push_back(digest);
       }
     }
     // Planned code is right by construction. The rest must outlast a build that deletes it, to be judged.
@@ -181,8 +190,7 @@ class WrappedNvcc {
 bool only_asks(const NvccCall& call) {
   if (call.output() == NvccOutput::nothing) return true;
   const auto input = call.value_of({""});
-  // sccache takes the steps of a real compilation from a dry run.
-  if (call.has({"-dryrun", "--dryrun"}) && (call.cuda_sources().empty() || !fs::is_regular_file(input))) return true;
+  if (is_dry_run(call) && !fs::is_regular_file(input)) return true;
   return input == "/dev/null" || is_compiler_probe({input, call.output_of(input)});
 }
 

@@ -40,8 +40,7 @@ Variables variables_that_wrap(const fs::path& folder) {
           // A sanitised program would refuse to start behind a preloaded library.
           {"ASAN_OPTIONS", after_inherited("ASAN_OPTIONS", "verify_asan_link_order=0")},
           // A cache knows only the project's flags, which are no longer what is built.
-          {"CCACHE_DISABLE", "1"},
-          {"SCCACHE_C_CUSTOM_CACHE_BUSTER", folder.string()}};
+          {"CCACHE_DISABLE", "1"}};
 }
 
 /// Projects choose by these which files to compile, and whether to use CUDA at all.

@@ -162,6 +162,12 @@ def test_ccache_neither_serves_nor_keeps(build, tmp_path):
     assert plain_images() == {"sm_90"}
 
 
+def test_nvcc_is_started_without_sccache(build, tmp_path):
+    launcher = write_script(tmp_path / "sccache", 'echo "cached $1"')
+    result = build(f"{launcher} gcc; {launcher} $NVCC -ptx k.cu").expect(0, "cached gcc", absent="cached .*nvcc")
+    assert "1 call of" in result.text
+
+
 def test_an_interrupted_command_can_tidy_up(tmp_path):
     (tmp_path / "tmp").mkdir()
     script = "trap 'sleep 0.1; touch tidied; exit 1' INT; touch started; while :; do sleep 0.05; done"

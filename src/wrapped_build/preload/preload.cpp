@@ -90,6 +90,12 @@ bool is_named(const char* name, const char* program) {
   return false;
 }
 
+/// sccache has its server compile, out of our reach, so nvcc is started without it.
+bool is_nvcc_behind_sccache(const char* program, Words arguments) {
+  return count_words(arguments) > 1 && std::strcmp(basename(program), "sccache") == 0 &&
+         is_named(basename(static_cast<const char*>(arguments[1])), "nvcc");
+}
+
 const Role* role_of_this_process() {
   Path path{};
   if (readlink("/proc/self/exe", path.data(), path.size() - 1) <= 0) return nullptr;
@@ -110,6 +116,7 @@ __attribute__((constructor)) void hand_over(int count, char** arguments, char** 
   if (folder == nullptr || dladdr(&real, &self) == 0) return;
   std::snprintf(folder_entry.data(), folder_entry.size(), "%s=%s", folder_variable, folder);
   std::snprintf(library_name.data(), library_name.size(), "%s", self.dli_fname);
+  if (count > 0 && is_nvcc_behind_sccache(arguments[0], arguments)) real.by_search(arguments[1], arguments + 1, environment);
   const Role* role = role_of_this_process();
   if (role == nullptr || count < 1 || value_in(environment, role->variable) != nullptr) return;
   Path tool{};
@@ -133,10 +140,12 @@ __attribute__((constructor)) void hand_over(int count, char** arguments, char** 
 extern "C" {
 
 int execve(const char* path, Words arguments, Words environment) noexcept {
+  if (is_nvcc_behind_sccache(path, arguments)) return execvpe(arguments[1], arguments + 1, environment);
   return start_within_build(environment, [&](Words mended) { return real.by_path(path, arguments, mended); });
 }
 
 int execvpe(const char* name, Words arguments, Words environment) noexcept {
+  if (is_nvcc_behind_sccache(name, arguments)) name = *++arguments;
   return start_within_build(environment, [&](Words mended) { return real.by_search(name, arguments, mended); });
 }
 
@@ -146,12 +155,15 @@ int execvp(const char* name, Words arguments) noexcept { return execvpe(name, ar
 
 int posix_spawn(pid_t* child, const char* path, const posix_spawn_file_actions_t* actions,
                 const posix_spawnattr_t* attributes, Words arguments, Words environment) {
+  if (is_nvcc_behind_sccache(path, arguments))
+    return posix_spawnp(child, arguments[1], actions, attributes, arguments + 1, environment);
   return start_within_build(
       environment, [&](Words mended) { return real.spawn_by_path(child, path, actions, attributes, arguments, mended); });
 }
 
 int posix_spawnp(pid_t* child, const char* name, const posix_spawn_file_actions_t* actions,
                  const posix_spawnattr_t* attributes, Words arguments, Words environment) {
+  if (is_nvcc_behind_sccache(name, arguments)) name = *++arguments;
   return start_within_build(environment, [&](Words mended) {
     return real.spawn_by_search(child, name, actions, attributes, arguments, mended);
   });
