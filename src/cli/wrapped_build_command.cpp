@@ -9,7 +9,8 @@ int build_command(const BuildOptions& options) {
   if (options.command.empty())
     throw InputError("name the build's command after `--`, as in: cuda-portable build --gpu A100 -- make");
   const auto fleet = options.fleet.settings();
-  const auto folder = options.project_file.empty() ? fs::current_path() : fs::absolute(options.project_file).parent_path();
+  const auto folder =
+      options.project_file.empty() ? fs::current_path() : fs::absolute(options.project_file).parent_path();
   const BuildSettings settings{{fleet.gpus, fleet.driver, options.ptx.empty() ? fleet.ptx : options.ptx},
                                options.only_verifies,
                                options.sources,

@@ -14,7 +14,8 @@ Excuse excuse_in_plan(const Subject& subject, const TracedBinary& binary, const 
   if (binary.origins.at(&container).owner == Owner::scoped && is_suffixed(container) &&
       std::none_of(images.begin(), images.end(), suits_gpu))
     return Excuse::scoped;
-  if (const auto* part = binary.origins.at(&container).part; part != nullptr && sm < part->minimum) return Excuse::scoped;
+  if (const auto* part = binary.origins.at(&container).part; part != nullptr && sm < part->minimum)
+    return Excuse::scoped;
   return subject.excuse_of(binary, container);
 }
 

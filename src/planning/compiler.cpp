@@ -92,7 +92,8 @@ std::vector<int> CudaCompiler::capabilities() const {
 
 int CudaCompiler::own_number(int sm) const {
   const auto* row = facts().architecture(sm);
-  const bool is_renumbered = row != nullptr && !cubins.contains(cubin_for(sm)) && cubins.contains(cubin_for(row->same_as));
+  const bool is_renumbered =
+      row != nullptr && !cubins.contains(cubin_for(sm)) && cubins.contains(cubin_for(row->same_as));
   return is_renumbered ? row->same_as : sm;
 }
 

@@ -30,7 +30,8 @@ struct CudaCompiler {
   Images cubins;
 
   /// From what nvcc prints for --version, --list-gpu-code and --help. Nothing if that is no nvcc.
-  static std::optional<CudaCompiler> of_answers(std::string_view version, std::string_view codes, std::string_view help);
+  static std::optional<CudaCompiler> of_answers(std::string_view version, std::string_view codes,
+                                                std::string_view help);
   /// Stands in while the real one is not known.
   static CudaCompiler for_every_known_gpu();
 

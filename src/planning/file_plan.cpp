@@ -57,7 +57,8 @@ FilePlan plan_file(const BuildPlan& plan, const Images& own, const Scope& declar
 }
 
 Images with_older_ptx(const Images& images) {
-  const auto first = std::find_if(images.begin(), images.end(), [](const auto& each) { return each.suffix != Suffix::none; });
+  const auto first =
+      std::find_if(images.begin(), images.end(), [](const auto& each) { return each.suffix != Suffix::none; });
   if (first == images.end() || first == images.begin() || std::prev(first)->sm >= first->sm) return images;
   auto changed = images;
   for (const auto& image : images) {

@@ -151,7 +151,8 @@ std::vector<std::string> NvccCall::cuda_sources() const {
   const auto language = value_of({"-x", "--x"});
   std::vector<std::string> sources;
   for (const auto& each : arguments) {
-    const bool is_cuda = language.empty() ? each.value.ends_with(".cu") || each.value.ends_with(".ptx") : language == "cu";
+    const bool is_cuda =
+        language.empty() ? each.value.ends_with(".cu") || each.value.ends_with(".ptx") : language == "cu";
     if (each.name.empty() && is_cuda) sources.push_back(each.value);
   }
   return sources;
@@ -159,7 +160,9 @@ std::vector<std::string> NvccCall::cuda_sources() const {
 
 std::string NvccCall::output_of(const std::string& source) const {
   if (auto named = value_of({"-o", "--output-file"}); !named.empty()) return named;
-  const auto ending = output() == NvccOutput::fatbin ? ".fatbin" : output() == NvccOutput::object ? ".o" : lone_ending(*this);
+  const auto ending = output() == NvccOutput::fatbin   ? ".fatbin"
+                      : output() == NvccOutput::object ? ".o"
+                                                       : lone_ending(*this);
   const std::filesystem::path folder = value_of({"-odir", "--output-directory"});
   return (folder / std::filesystem::path(source).stem()).string() + ending;
 }
@@ -193,7 +196,8 @@ void NvccCall::remove(std::initializer_list<std::string_view> names) {
 
 void NvccCall::set_images(const Images& planned) {
   const auto own = images();
-  const bool names_lto = std::any_of(own.begin(), own.end(), [](const auto& each) { return each.kind == ImageKind::lto; });
+  const bool names_lto =
+      std::any_of(own.begin(), own.end(), [](const auto& each) { return each.kind == ImageKind::lto; });
   const bool is_lto = !cuda_sources().empty() && (names_lto || has_lto_flag());
   std::erase_if(arguments, [](const NvccArgument& each) { return each.names_architectures(); });
   // Where it compiles, nvcc refuses -dlto beside -gencode.

@@ -78,7 +78,8 @@ ImageName suffixed_architecture(const std::string& text) {
   const auto name = to_lower(text);
   const auto sm = parse_capability(std::string_view(name).substr(0, name.size() - 1));
   if (!sm || (name.back() != 'a' && name.back() != 'f'))
-    throw InputError("architectures takes suffixed ones such as 90a or 100f, not '{}'; for others there is minimum", text);
+    throw InputError("architectures takes suffixed ones such as 90a or 100f, not '{}'; for others there is minimum",
+                     text);
   return {ImageKind::cubin, *sm, name.back() == 'a' ? Suffix::specific : Suffix::family};
 }
 
@@ -88,7 +89,8 @@ SourceScope source_scope(std::string_view pattern, const toml::node& value) {
   if (entry != nullptr && entry->size() == 1) {
     if (const auto* minimum = entry->get("minimum")) scope.minimum = parse_gpu(text_of(*minimum, "minimum")).sm;
     if (const auto* names = entry->get("architectures")) {
-      for (const auto& text : texts_of(*names, "architectures")) scope.architectures.push_back(suffixed_architecture(text));
+      for (const auto& text : texts_of(*names, "architectures"))
+        scope.architectures.push_back(suffixed_architecture(text));
     }
   }
   if (scope.minimum == 0 && scope.architectures.empty())
@@ -110,12 +112,15 @@ void take_setting(ProjectSettings& settings, std::string_view key, const toml::n
     settings.baseline = (settings.file.parent_path() / text_of(value, key)).string();
   } else if (key == "sources") {
     if (!value.is_table()) throw InputError("sources is a table, with a pattern for each key");
-    for (const auto& [pattern, entry] : *value.as_table()) settings.sources.push_back(source_scope(pattern.str(), entry));
+    for (const auto& [pattern, entry] : *value.as_table())
+      settings.sources.push_back(source_scope(pattern.str(), entry));
   } else if (key == "require-ptx" || key == "require-gpu-code") {
     if (!value.is_boolean()) throw InputError("{} takes true or false", key);
     (key == "require-ptx" ? settings.requires_ptx : settings.requires_gpu_code) = value.as_boolean()->get();
   } else {
-    throw InputError("unknown key '{}'. The keys are gpus, driver, exclude, baseline, sources, require-ptx and require-gpu-code", key);
+    throw InputError(
+        "unknown key '{}'. The keys are gpus, driver, exclude, baseline, sources, require-ptx and require-gpu-code",
+        key);
   }
 }
 

@@ -15,9 +15,10 @@ namespace {
 /// docs/formats.md describes the mark.
 std::string flag_for_mark(const fs::path& folder, const std::string& mark) {
   const auto header = folder / (mark + ".h");
-  write_file_atomically(header, fmt::format("#ifdef __CUDACC__\n#pragma GCC system_header\n"
-                                            "static __device__ __attribute__((used)) char __cuda_portable_{};\n#endif\n",
-                                            mark));
+  write_file_atomically(header,
+                        fmt::format("#ifdef __CUDACC__\n#pragma GCC system_header\n"
+                                    "static __device__ __attribute__((used)) char __cuda_portable_{};\n#endif\n",
+                                    mark));
   std::string flag = "--pre-include=";
   for (const char letter : header.string()) flag += letter == ',' ? "\\," : std::string(1, letter);
   return flag;
@@ -37,7 +38,8 @@ class WrappedNvcc {
   ProcessResult run(const NvccCall& call) {
     plan_ = make_plan(settings_.request, journal_.compiler(nvcc_.program));
     journal_.set_plan(plan_);
-    if (call.output() == NvccOutput::lone_code || settings_.only_verifies || is_planned_by_cmake()) return leave_alone(call);
+    if (call.output() == NvccOutput::lone_code || settings_.only_verifies || is_planned_by_cmake())
+      return leave_alone(call);
     if (const auto findings = judge_plan(plan_); has_errors(findings)) {
       journal_.add(findings);
       return stop_step(call.value_of({""}));
@@ -46,7 +48,8 @@ class WrappedNvcc {
     if (sources.empty()) return take_over(call, {images_with_suffixes(plan_, call.images())});
     const auto first = plan_of(call, sources.front());
     const auto is_alike = [&](const std::string& source) { return plan_of(call, source).mark() == first.mark(); };
-    return std::all_of(sources.begin(), sources.end(), is_alike) && !links_with_lto(call) ? take_over(call, first) : take_apart(call);
+    return std::all_of(sources.begin(), sources.end(), is_alike) && !links_with_lto(call) ? take_over(call, first)
+                                                                                          : take_apart(call);
   }
 
  private:
@@ -120,7 +123,8 @@ class WrappedNvcc {
                                       [&](const auto& each) { return each.name.empty() && each.value == source; });
       if (links) {
         const auto object = (journal_.make_folder() / fs::path(source).stem()).string() + ".o";
-        alone.remove({"-o", "--output-file", "-lib", "--lib", "-run", "--run", "-link", "--link", "-dlink", "--device-link"});
+        alone.remove(
+            {"-o", "--output-file", "-lib", "--lib", "-run", "--run", "-link", "--link", "-dlink", "--device-link"});
         alone.add("-c");
         alone.add("--output-file=" + object);
         *place = NvccArgument::of_word(object);
@@ -158,7 +162,9 @@ class WrappedNvcc {
     const bool is_archive = call.has({"-lib", "--lib"});
     const auto output = fs::absolute(call.output_of(source));
     std::error_code missing;
-    if ((call.output() == NvccOutput::linked && !is_archive) || is_dry_run(call) || call.has({"-cuda", "--cuda", "-optix-ir", "--optix-ir", "-ltoir", "--ltoir"}) || !fs::is_regular_file(output, missing))
+    if ((call.output() == NvccOutput::linked && !is_archive) || is_dry_run(call) ||
+        call.has({"-cuda", "--cuda", "-optix-ir", "--optix-ir", "-ltoir", "--ltoir"}) ||
+        !fs::is_regular_file(output, missing))
       return;
     Leftover file{output.string(), call.output() == NvccOutput::lone_code};
     if (!file.is_lone_code) {

@@ -25,8 +25,8 @@ std::string describe_plan(const BuildPlan& plan, const std::string& nvcc, const 
     }
   }
   const auto& toolkit = plan.compiler.toolkit.text();
-  auto text = fmt::format("CudaPortable: {} of {} (CUDA {}){}\n", count_of(calls.size(), "call"), printable(nvcc), toolkit,
-                          planned == 0 ? ", with the project's own flags" : "");
+  auto text = fmt::format("CudaPortable: {} of {} (CUDA {}){}\n", count_of(calls.size(), "call"), printable(nvcc),
+                          toolkit, planned == 0 ? ", with the project's own flags" : "");
   if (planned > 0) text += plan_table(plan);
   if (!replaced.empty()) text += printable(fmt::format("  Replaced: {}", fmt::join(replaced, " "))) + "\n";
   for (const auto& [remark, sources] : remarks)
@@ -75,10 +75,11 @@ std::vector<Finding> check_leftovers(const Journal& journal, const std::vector<L
 }
 
 Finding nvcc_not_called_finding() {
-  return {.code = codes::nvcc_not_called,
-          .headline = "the command succeeded, but compiled nothing with nvcc.",
-          .details = {"Its files may be up to date, or come from a cache, a download, another compiler or a container."},
-          .fixes = {"build from clean; give pip --no-cache-dir, and switch off any download of a prebuilt wheel"}};
+  return {
+      .code = codes::nvcc_not_called,
+      .headline = "the command succeeded, but compiled nothing with nvcc.",
+      .details = {"Its files may be up to date, or come from a cache, a download, another compiler or a container."},
+      .fixes = {"build from clean; give pip --no-cache-dir, and switch off any download of a prebuilt wheel"}};
 }
 
 }  // namespace
@@ -106,8 +107,9 @@ BuildOutcome conclude_build(const Journal& journal, const ProcessResult& command
   if (command.succeeded() && !outcome.is_refused && !checked.empty()) {
     std::vector<std::string> gpus;
     for (const auto& row : journal.planned_gpus()) add_once(gpus, row.at("name").get<std::string>());
-    findings.push_back({codes::summary, Severity::note,
-                        fmt::format("Checked {} for {}.", list_in_words(checked, most_files_named), fmt::join(gpus, ", "))});
+    findings.push_back(
+        {codes::summary, Severity::note,
+         fmt::format("Checked {} for {}.", list_in_words(checked, most_files_named), fmt::join(gpus, ", "))});
   }
   outcome.report += findings_as_text(findings);
   for (const auto& reason : refusals) outcome.report += fmt::format("error: {}\n", printable(reason));

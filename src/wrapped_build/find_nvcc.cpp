@@ -29,10 +29,9 @@ CudaCompiler ask_nvcc(const std::string& nvcc, const fs::path& folder) {
     run_process(request);
     return read_text_file(request.output_file).value_or("");
   };
-  const auto compiler =
-      find_program(nvcc)
-          ? CudaCompiler::of_answers(answer_to("--version"), answer_to("--list-gpu-code"), answer_to("--help"))
-          : std::nullopt;
+  const auto compiler = find_program(nvcc) ? CudaCompiler::of_answers(answer_to("--version"),
+                                                                      answer_to("--list-gpu-code"), answer_to("--help"))
+                                           : std::nullopt;
   if (!compiler) throw InputError("a plan depends on the toolkit, but '{}' is no nvcc", nvcc);
   if (compiler->cubins.empty()) throw Refusal("{} did not list its architectures. CUDA 11.1 or newer is needed", nvcc);
   return *compiler;

@@ -20,7 +20,8 @@ Images images_in_note(const nlohmann::json& texts) {
 }  // namespace
 
 void to_json(nlohmann::json& note, const SourceScope& scope) {
-  note = nlohmann::json::array({scope.pattern, image_texts({scope.architectures.begin(), scope.architectures.end()}), scope.minimum});
+  note = nlohmann::json::array(
+      {scope.pattern, image_texts({scope.architectures.begin(), scope.architectures.end()}), scope.minimum});
 }
 void from_json(const nlohmann::json& note, SourceScope& scope) {
   const auto cubins = images_in_note(note.at(1));
@@ -92,7 +93,8 @@ fs::path Journal::make_folder() const {
 CudaCompiler Journal::compiler(const std::string& nvcc) const {
   const auto file = folder_ / "compilers" / sha256(fs::weakly_canonical(nvcc).string());
   if (const auto note = read_note(file))
-    return {Version::parse(note->at("toolkit").get<std::string>()).value_or(Version()), images_in_note(note->at("cubins"))};
+    return {Version::parse(note->at("toolkit").get<std::string>()).value_or(Version()),
+            images_in_note(note->at("cubins"))};
   auto asked = ask_nvcc(nvcc, make_folder());
   write_note(file, {{"toolkit", asked.toolkit.text()}, {"cubins", image_texts(asked.cubins)}});
   return asked;
@@ -114,13 +116,15 @@ void Journal::set_plan(const BuildPlan& plan) const {
 nlohmann::json Journal::planned_gpus() const { return require_note(folder_ / "build/gpus"); }
 
 void Journal::add(const std::string& key, const Compiled& compiled) const {
-  write_note(folder_ / "compiled" / key, nlohmann::json::array({compiled.label, image_texts(compiled.images), compiled.is_scoped, compiled.minimum}));
+  write_note(folder_ / "compiled" / key, nlohmann::json::array({compiled.label, image_texts(compiled.images),
+                                                                compiled.is_scoped, compiled.minimum}));
 }
 
 std::optional<Compiled> Journal::compiled(const std::string& key) const {
   const auto note = read_note(folder_ / "compiled" / key);
   if (!note) return std::nullopt;
-  return Compiled{note->at(0).get<std::string>(), images_in_note(note->at(1)), note->at(2).get<bool>(), note->at(3).get<int>()};
+  return Compiled{note->at(0).get<std::string>(), images_in_note(note->at(1)), note->at(2).get<bool>(),
+                  note->at(3).get<int>()};
 }
 
 void Journal::add(const CallNote& call) const { append_note("calls", call); }

@@ -37,7 +37,20 @@ std::optional<std::string> find_linked_library(const std::string& name, bool is_
 }  // namespace
 
 LinkLine LinkLine::read(const std::vector<std::string>& words) {
-  static const std::set<std::string> with_other_value{"-plugin", "-dynamic-linker", "--dynamic-linker", "-soname", "-h", "-rpath", "-rpath-link", "-T", "-Map", "--version-script", "-m", "-z", "-e", "-u"};
+  static const std::set<std::string> with_other_value{"-plugin",
+                                                      "-dynamic-linker",
+                                                      "--dynamic-linker",
+                                                      "-soname",
+                                                      "-h",
+                                                      "-rpath",
+                                                      "-rpath-link",
+                                                      "-T",
+                                                      "-Map",
+                                                      "--version-script",
+                                                      "-m",
+                                                      "-z",
+                                                      "-e",
+                                                      "-u"};
   std::vector<std::string> all;
   for (const auto& word : words) add_link_words(all, word, 0);
   LinkLine line;

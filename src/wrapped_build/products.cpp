@@ -51,11 +51,14 @@ void add_input_to_plan(nlohmann::json& document, const Journal& journal, const s
       const auto own = compiled.value_or(Compiled{binary.label(object)});
       const bool is_loose = object.member.empty();
       document["origins"][digest] = {{"part", document["parts"].size()}, {"label", own.label}};
-      document["parts"].push_back({{"name", compiled ? own.label : own_name(input)},
-                                   {"owner", !compiled ? "imported" : own.is_scoped ? "scoped" : "target"},
-                                   {"files", is_loose ? std::vector{fs::absolute(input).string()} : std::vector<std::string>()},
-                                   {"images", image_texts(own.images)},
-                                   {"minimum", own.minimum}});
+      document["parts"].push_back(
+          {{"name", compiled ? own.label : own_name(input)},
+           {"owner", !compiled       ? "imported"
+                     : own.is_scoped ? "scoped"
+                                     : "target"},
+           {"files", is_loose ? std::vector{fs::absolute(input).string()} : std::vector<std::string>()},
+           {"images", image_texts(own.images)},
+           {"minimum", own.minimum}});
     }
   }
 }

@@ -31,7 +31,9 @@ ProcessRequest nvcc_request(const RealNvcc& nvcc, const NvccCall& call) {
       request.command.insert(request.command.end(), argument.words.begin(), argument.words.end());
       continue;
     }
-    auto& text = argument.place == ArgumentPlace::options_file ? for_file : argument.place == ArgumentPlace::prepended ? prepended : appended;
+    auto& text = argument.place == ArgumentPlace::options_file ? for_file
+                 : argument.place == ArgumentPlace::prepended  ? prepended
+                                                               : appended;
     for (const auto& word : argument.words) text += (text.empty() ? "" : " ") + word;
   }
   end_file();
@@ -51,7 +53,36 @@ ProcessResult RealNvcc::run(const NvccCall& call) const { return run_in_foregrou
 bool RealNvcc::compiles(const NvccCall& call, const std::string& source, const ImageName& cubin) const {
   auto trial = call.only_for(source);
   const bool is_separable = trial.has({"-dc", "--device-c"});
-  trial.remove({"-c", "--compile", "-dc", "--device-c", "-dw", "--device-w", "-fatbin", "--fatbin", "-lib", "--lib", "-run", "--run", "-link", "--link", "-dlink", "--device-link", "-dlto", "--dlink-time-opt", "-o", "--output-file", "-odir", "--output-directory", "-keep", "--keep", "-MF", "--dependency-output", "-MD", "-MMD", "--generate-dependencies-with-compile", "--generate-nonsystem-dependencies-with-compile"});
+  trial.remove({"-c",
+                "--compile",
+                "-dc",
+                "--device-c",
+                "-dw",
+                "--device-w",
+                "-fatbin",
+                "--fatbin",
+                "-lib",
+                "--lib",
+                "-run",
+                "--run",
+                "-link",
+                "--link",
+                "-dlink",
+                "--device-link",
+                "-dlto",
+                "--dlink-time-opt",
+                "-o",
+                "--output-file",
+                "-odir",
+                "--output-directory",
+                "-keep",
+                "--keep",
+                "-MF",
+                "--dependency-output",
+                "-MD",
+                "-MMD",
+                "--generate-dependencies-with-compile",
+                "--generate-nonsystem-dependencies-with-compile"});
   std::erase_if(trial.arguments, [](const NvccArgument& each) { return each.names_architectures(); });
   trial.set_images({cubin});
   if (is_separable) trial.add("-rdc=true");

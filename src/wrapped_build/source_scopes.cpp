@@ -35,7 +35,8 @@ Finding scope_finding(const BuildSettings& settings, const std::string& source, 
 }  // namespace
 
 std::string name_in_project(const BuildSettings& settings, const std::string& source) {
-  const auto written = fs::absolute(source).lexically_normal().lexically_relative(settings.project_folder).generic_string();
+  const auto written =
+      fs::absolute(source).lexically_normal().lexically_relative(settings.project_folder).generic_string();
   if (!written.starts_with("../")) return written;
   return fs::weakly_canonical(fs::absolute(source)).lexically_relative(settings.project_folder).generic_string();
 }

@@ -8,7 +8,13 @@
 namespace cuda_portable {
 
 bool is_compiler_probe(const std::vector<std::string>& files) {
-  static const std::vector<std::string> probes{"*/CMakeFiles/CMakeScratch/*", "*/CMakeFiles/CMakeTmp/*", "*/CMakeFiles/*/CompilerId*", "*/meson-private/*", "*/.sconf_temp/*", "*/conftest", "*/conftest.*"};
+  static const std::vector<std::string> probes{"*/CMakeFiles/CMakeScratch/*",
+                                               "*/CMakeFiles/CMakeTmp/*",
+                                               "*/CMakeFiles/*/CompilerId*",
+                                               "*/meson-private/*",
+                                               "*/.sconf_temp/*",
+                                               "*/conftest",
+                                               "*/conftest.*"};
   return std::any_of(files.begin(), files.end(),
                      [](const std::string& file) { return matches_any(fs::absolute(file).string(), probes); });
 }

@@ -5,6 +5,7 @@
 # A plan or flags are answered by one line on standard error.
 cmake_minimum_required(VERSION 3.25)
 include("${CMAKE_CURRENT_LIST_DIR}/support.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/../../cmake/Modules/detail/adopt/suffixes.cmake")
 
 function(as_set out items)
   list(REMOVE_DUPLICATES items)
@@ -13,7 +14,14 @@ function(as_set out items)
   set(${out} "${items}" PARENT_SCOPE)
 endfunction()
 
-function(answer_plan id gpus ptx own minimum)
+function(
+  answer_plan
+  id
+  gpus
+  ptx
+  own
+  minimum
+)
   _cuda_portable_parse_gpus(records "${gpus}" GPUS)
   _cuda_portable_store_plan(${id} "${records}" GPUS "${ptx}" PTX TRUE)
   _cuda_portable_recall(images plan_${id}_images)

@@ -190,5 +190,7 @@ def test_plan_needs_no_cmake_and_follows_cuda_home(tmp_path):
     result = tool("plan", "--gpu", "90a", "--format", "cudaarchs", "--nvcc", nvcc(), env=on_path(tmp_path / "path"))
     assert result.expect(0).stdout == "90a-real;90-virtual\n"
     write_script(tmp_path / "home/bin/nvcc", "echo release 12.4, sm_70")
-    assert tool("plan", "--gpu", "V100", "--format", "torch", env={"CUDA_HOME": tmp_path / "home"}).stdout == "7.0+PTX\n"
+    assert (
+        tool("plan", "--gpu", "V100", "--format", "torch", env={"CUDA_HOME": tmp_path / "home"}).stdout == "7.0+PTX\n"
+    )
     tool("plan", "--gpu", "T4", "--nvcc", tmp_path / "path/cmake").expect(2, "is no nvcc")

@@ -28,7 +28,8 @@ class Comparison {
   void ask(const std::string& line, const std::vector<std::vector<std::string>>& sets) {
     tell(line);
     std::vector<std::string> cells;
-    for (const auto& items : sets) cells.push_back(fmt::format("{}", fmt::join(std::set(items.begin(), items.end()), " ")));
+    for (const auto& items : sets)
+      cells.push_back(fmt::format("{}", fmt::join(std::set(items.begin(), items.end()), " ")));
     expected_.emplace_back(line, fmt::format("={}", fmt::join(cells, "|")));
   }
 
@@ -36,8 +37,9 @@ class Comparison {
     const Scratch scratch;
     const auto file = scratch.path() / "cases";
     write_file_atomically(file, script_);
-    const auto [result, text] = run_captured(
-        {"cmake", "-DCASES=" + file.string(), "-P", TEST_DATA "/../cmake/plan_cases.cmake"}, scratch.path() / "answers");
+    const auto [result, text] =
+        run_captured({"cmake", "-DCASES=" + file.string(), "-P", TEST_DATA "/../cmake/plan_cases.cmake"},
+                     scratch.path() / "answers");
     INFO(text.substr(text.size() - std::min<std::size_t>(text.size(), 600)));
     REQUIRE(result.succeeded());
     auto answers = split(text, "\n");
@@ -67,12 +69,16 @@ TEST_CASE("CMake and the tool make the same plans", "[differential]") {
   Comparison comparison;
   for (const auto& toolkit :
        {ComparedToolkit{"12.4", "50 52 53 60 61 62 70 72 75 80 86 87 89 90 90a", "P100/V100/Xavier/5.2/Volta Turing"},
-        ComparedToolkit{"12.9", "70 75 80 86 87 89 90 90a 100 100a 100f 101 103 103a 103f 120 120a 120f 121", "V100/Thor/B200/100f/10.7/RTX5090/120a"},
-        ComparedToolkit{"13.0", "75 80 86 87 88 89 90 90a 100 100a 100f 103 103a 103f 110 120 120a 120f 121", "10.1/8.8/B200/B300/100f/10.7/RTX5090/12.1/Hopper Blackwell"}}) {
+        ComparedToolkit{"12.9", "70 75 80 86 87 89 90 90a 100 100a 100f 101 103 103a 103f 120 120a 120f 121",
+                        "V100/Thor/B200/100f/10.7/RTX5090/120a"},
+        ComparedToolkit{"13.0", "75 80 86 87 88 89 90 90a 100 100a 100f 103 103a 103f 110 120 120a 120f 121",
+                        "10.1/8.8/B200/B300/100f/10.7/RTX5090/12.1/Hopper Blackwell"}}) {
     comparison.tell(fmt::format("toolkit|{}|{}", toolkit.version, toolkit.builds));
     CudaCompiler compiler{*Version::parse(toolkit.version), {}};
     for (const auto& name : split(toolkit.builds, " ")) compiler.cubins.insert(*ImageName::parse("sm_" + name));
-    const auto gpus = fmt::format("T4/A100/L4/H100/Orin/8.6+PTX/A40+PTX/80-real/89-virtual/compute_80/sm_90a/Ampere/8.0 9.0+PTX/all-major/{}", toolkit.gpus);
+    const auto gpus = fmt::format(
+        "T4/A100/L4/H100/Orin/8.6+PTX/A40+PTX/80-real/89-virtual/compute_80/sm_90a/Ampere/8.0 9.0+PTX/all-major/{}",
+        toolkit.gpus);
     for (int round = 0; round < 50; ++round) {
       const PlanRequest request{comparison.any_of(gpus, 3, ","), "", comparison.any_of("-/-/-/-/ALL/75/8.6", 2, ",")};
       const auto own = comparison.any_of("sm_80/sm_90a/compute_90a/sm_100a/sm_100f/sm_120f/sm_120a/sm_101a", 3, " ");

@@ -6,7 +6,10 @@ endif()
 add_library(build_preload MODULE "${CMAKE_CURRENT_LIST_DIR}/preload.cpp")
 target_compile_features(build_preload PRIVATE cxx_std_20)
 target_include_directories(build_preload PRIVATE "${CMAKE_CURRENT_SOURCE_DIR}")
-target_compile_options(build_preload PRIVATE -fno-sanitize=all -fno-exceptions -U_GLIBCXX_ASSERTIONS -O2 -g0)
+target_compile_options(
+  build_preload
+  PRIVATE -fno-sanitize=all -fno-exceptions -U_GLIBCXX_ASSERTIONS -O2 -g0
+)
 target_link_options(build_preload PRIVATE -fno-sanitize=all -s LINKER:--as-needed)
 target_link_libraries(build_preload PRIVATE cuda_portable_warnings ${CMAKE_DL_LIBS})
 _cuda_portable_embed(build_preload "$<TARGET_FILE:build_preload>" build_preload)

@@ -48,7 +48,8 @@ std::size_t count_words(Words words) {
 const char* value_in(Words environment, const char* name) {
   const auto length = std::strlen(name);
   for (; environment != nullptr && *environment != nullptr; ++environment) {
-    if (std::strncmp(*environment, name, length) == 0 && (*environment)[length] == '=') return *environment + length + 1;
+    if (std::strncmp(*environment, name, length) == 0 && (*environment)[length] == '=')
+      return *environment + length + 1;
   }
   return nullptr;
 }
@@ -116,7 +117,8 @@ __attribute__((constructor)) void hand_over(int count, char** arguments, char** 
   if (folder == nullptr || dladdr(&real, &self) == 0) return;
   std::snprintf(folder_entry.data(), folder_entry.size(), "%s=%s", folder_variable, folder);
   std::snprintf(library_name.data(), library_name.size(), "%s", self.dli_fname);
-  if (count > 0 && is_nvcc_behind_sccache(arguments[0], arguments)) real.by_search(arguments[1], arguments + 1, environment);
+  if (count > 0 && is_nvcc_behind_sccache(arguments[0], arguments))
+    real.by_search(arguments[1], arguments + 1, environment);
   const Role* role = role_of_this_process();
   if (role == nullptr || count < 1 || value_in(environment, role->variable) != nullptr) return;
   Path tool{};
@@ -157,8 +159,9 @@ int posix_spawn(pid_t* child, const char* path, const posix_spawn_file_actions_t
                 const posix_spawnattr_t* attributes, Words arguments, Words environment) {
   if (is_nvcc_behind_sccache(path, arguments))
     return posix_spawnp(child, arguments[1], actions, attributes, arguments + 1, environment);
-  return start_within_build(
-      environment, [&](Words mended) { return real.spawn_by_path(child, path, actions, attributes, arguments, mended); });
+  return start_within_build(environment, [&](Words mended) {
+    return real.spawn_by_path(child, path, actions, attributes, arguments, mended);
+  });
 }
 
 int posix_spawnp(pid_t* child, const char* name, const posix_spawn_file_actions_t* actions,
