@@ -172,7 +172,7 @@ Images NvccCall::images() const {
   Images of_last_arch;
   for (const auto& each : arguments) {
     if (each.is_one_of({"-arch", "--gpu-architecture"})) {
-      of_last_arch = each.images();
+      of_last_arch = each.images().empty() ? Images{cubin_for(0)} : each.images();
     } else {
       all.merge(each.images());
     }

@@ -55,6 +55,7 @@ struct NvccCall {
   [[nodiscard]] std::vector<std::string> cuda_sources() const;
   /// The file that compiling `source` leaves, where the call does not link.
   [[nodiscard]] std::string output_of(const std::string& source) const;
+  /// `native` and `all` count as a plain cubin of no capability.
   [[nodiscard]] Images images() const;
   [[nodiscard]] std::vector<std::string> architecture_flags() const;
 

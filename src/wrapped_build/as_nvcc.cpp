@@ -6,23 +6,12 @@
 #include "planning/verdicts.hpp"
 #include "support/text.hpp"
 #include "wrapped_build/in_place.hpp"
+#include "wrapped_build/scope_mark.hpp"
 #include "wrapped_build/source_scopes.hpp"
 #include "wrapped_build/surroundings.hpp"
 
 namespace cuda_portable {
 namespace {
-
-/// docs/formats.md describes the mark.
-std::string flag_for_mark(const fs::path& folder, const std::string& mark) {
-  const auto header = folder / (mark + ".h");
-  write_file_atomically(header,
-                        fmt::format("#ifdef __CUDACC__\n#pragma GCC system_header\n"
-                                    "static __device__ __attribute__((used)) char __cuda_portable_{};\n#endif\n",
-                                    mark));
-  std::string flag = "--pre-include=";
-  for (const char letter : header.string()) flag += letter == ',' ? "\\," : std::string(1, letter);
-  return flag;
-}
 
 /// It shows the plan, and builds nothing.
 bool is_dry_run(const NvccCall& call) { return call.has({"-dryrun", "--dryrun"}); }
@@ -143,8 +132,7 @@ class WrappedNvcc {
   [[nodiscard]] ProcessResult compile(NvccCall call, const FilePlan& file) const {
     journal_.add(nvcc_.folder.filename().string(), compiled_as(file));
     if (!file.images.empty()) call.set_images(file.images);
-    if (!file.mark().empty()) call.add(flag_for_mark(nvcc_.folder, file.mark()));
-    return nvcc_.run(call);
+    return file.mark().empty() ? nvcc_.run(call) : compile_with_mark(nvcc_, call, file.mark());
   }
 
   [[nodiscard]] bool needs_older_ptx(const NvccCall& call, const Images& images) const {

@@ -78,6 +78,8 @@ LinkLine LinkLine::read(const std::vector<std::string>& words) {
       line.is_partial |= *word == "-r" || *word == "--relocatable";
     }
   }
+  // GNU ld searches these unasked; the compiler names the others.
+  folders.insert(folders.end(), {"/usr/local/lib64", "/usr/local/lib"});
   for (const auto& [name, is_archive] : libraries) {
     if (const auto path = find_linked_library(name, is_archive, folders)) add_once(line.inputs, *path);
   }

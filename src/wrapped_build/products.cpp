@@ -75,9 +75,14 @@ LinkNote check_product(const Journal& journal, const std::string& binary, const 
   auto plan = plan_through_file(journal, document);
   // JSON cannot hold every file name.
   plan.binary = fs::absolute(binary).string();
-  const Subject subject(std::move(plan));
-  note.has_kernels = subject.has_kernels();
-  note.findings = check_against_plan(subject);
+  try {
+    const Subject subject(std::move(plan));
+    note.has_kernels = subject.has_kernels();
+    note.findings = check_against_plan(subject);
+  } catch (const InputError&) {
+    // A build may also link for targets that have nothing to do with CUDA.
+    if (!note.digests.empty()) throw;
+  }
   // Libraries are often not yet where the program will look for them.
   std::erase_if(note.findings, [](const Finding& each) { return each.severity == Severity::note; });
   return note;

@@ -35,8 +35,7 @@ Finding scope_finding(const BuildSettings& settings, const std::string& source, 
 }  // namespace
 
 std::string name_in_project(const BuildSettings& settings, const std::string& source) {
-  const auto written =
-      fs::absolute(source).lexically_normal().lexically_relative(settings.project_folder).generic_string();
+  auto written = fs::absolute(source).lexically_normal().lexically_relative(settings.project_folder).generic_string();
   if (!written.starts_with("../")) return written;
   return fs::weakly_canonical(fs::absolute(source)).lexically_relative(settings.project_folder).generic_string();
 }
@@ -47,7 +46,7 @@ Scope declared_scope(const BuildSettings& settings, const std::string& source) {
   for (const auto& entry : settings.sources) {
     if (entry.pattern != name && !matches_pattern(name, normal_path(entry.pattern))) continue;
     if (found != nullptr && (found->architectures != entry.architectures || found->minimum != entry.minimum)) {
-      throw Refusal("{} matches both \"{}\" and \"{}\" of [tool.cuda-portable.sources]. Give it one entry", name,
+      throw Refusal(R"({} matches both "{}" and "{}" of [tool.cuda-portable.sources]. Give it one entry)", name,
                     found->pattern, entry.pattern);
     }
     found = &entry;

@@ -32,6 +32,7 @@ std::string planned_for(const std::string& flags, const Scope& declared = {}) {
 TEST_CASE("a file keeps its flags only if they are all suffixed") {
   CHECK(planned_for("-arch=native") == "sm_75 sm_80 sm_90 compute_90|");
   CHECK(planned_for("-arch=sm_90a") == "|for_90a");
+  CHECK(planned_for("-arch=native -gencode=arch=compute_90a,code=sm_90a") == "sm_75 sm_80 sm_90a compute_90|");
   CHECK(planned_for("-arch=compute_90a -code=sm_90a") == "|for_90a");
   CHECK(planned_for("-arch=sm_90a -arch=sm_80") == "sm_75 sm_80 sm_90 compute_90|");
   CHECK(planned_for("-arch=sm_90a -gencode=arch=compute_80,code=compute_80") == "sm_75 sm_80 sm_90a compute_90|");
