@@ -140,9 +140,9 @@ class PlanCheck {
         std::any_of(subject_.binaries().begin(), subject_.binaries().end(), is_this_file))
       return;
     const DeviceCode code(read_binary(path));
-    const Source source{path, Reader::consumer, path,
-                        fmt::format("link a build of {} that serves these GPUs, or {}", own_name(path),
-                                    plan_.is_wrapped ? "drop them" : plan_.way_to_accept("<regex>"))};
+    Source source{path, Reader::consumer, path,
+                  fmt::format("link a build of {} that serves these GPUs, or {}", own_name(path),
+                              plan_.is_wrapped ? "drop them" : plan_.way_to_accept("<regex>"))};
     // Frameworks link NVIDIA's libraries that they call only on some GPUs, and keep code for newer ones.
     const bool is_certainly_used = code.is_vendor_library() ? is_direct : code.has_registered_kernels();
     add_companion(

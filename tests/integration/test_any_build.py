@@ -75,8 +75,9 @@ def test_the_toolkit_is_refused_before_it_compiles(build, tmp_path):
 
 
 def test_suffixed_files_are_scoped_and_need_company(build, tmp_path):
-    hopper = "$NVCC -Xcompiler -fPIC -gencode=arch=compute_90a,code=sm_90a -MD -c hopper.cu; gcc -shared hopper.o -o h.so"
-    build(f"{hopper}; $NVCC -c k.cu; {LINK} k.o hopper.o -o app").expect(0, "Scoped to 90a: hopper.cu")
+    hopper = "$NVCC -Xcompiler -fPIC -gencode=arch=compute_90a,code=sm_90a -MD -c hopper.cu"
+    script = f"{hopper}; gcc -shared hopper.o -o h.so; $NVCC -c k.cu; {LINK} k.o hopper.o -o app"
+    build(script).expect(0, "Scoped to 90a: hopper.cu", "warning: h.so will not run on T4")
     tool("check", tmp_path / "app", "--gpu", "T4,H100", "--require-ptx").expect(0)
     assert str(tmp_path / "tmp") not in (tmp_path / "hopper.d").read_text()
     build(f"{LINK} hopper.o -o alone").expect(1, "T4").raises("only-scoped-code")
