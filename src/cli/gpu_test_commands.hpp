@@ -9,7 +9,9 @@ struct TestOptions {
   std::vector<std::string> paths;
   std::string plan;
   bool jit = false;
-  std::optional<std::string> as;
+  FleetChoice as;
+  std::optional<std::string> memory;
+  bool json = false;
   std::vector<std::string> gpus;
   std::optional<double> timeout_seconds;
   std::vector<std::string> command;

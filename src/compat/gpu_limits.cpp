@@ -1,5 +1,6 @@
 #include "compat/gpu_limits.hpp"
 
+#include <algorithm>
 #include <nlohmann/json.hpp>
 
 #include "compat/facts.hpp"
@@ -7,9 +8,26 @@
 #include "support/arch.hpp"
 
 namespace cuda_portable {
+namespace {
+
+const nlohmann::json& limits_table() {
+  static const auto table = nlohmann::json::parse(embedded::limits_json);
+  return table;
+}
+
+}  // namespace
+
+std::uint64_t memory_of_product(const std::string& product) {
+  return limits_table().at("memory_mib").at("products").value(product, std::uint64_t{0}) << 20U;
+}
+
+bool refuses_newer_look_ups(int branch) {
+  const auto& branches = limits_table().at("strict_look_up").at("branches");
+  return std::find(branches.begin(), branches.end(), branch) != branches.end();
+}
 
 std::optional<GpuLimits> limits_of(int sm, const std::string& product) {
-  static const auto table = nlohmann::json::parse(embedded::limits_json);
+  const auto& table = limits_table();
   constexpr int kib = 1024;
   const auto* architecture = facts().architecture(sm);
   for (const auto& row : table.at("limits")) {

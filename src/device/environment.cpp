@@ -37,6 +37,11 @@ bool is_watching_allowed() {
   return environment_value("CUDA_PORTABLE_WATCH").value_or("").empty() || environment_flag("CUDA_PORTABLE_WATCH");
 }
 
+std::string before_inherited(const std::string& value, const std::string& variable, char separator) {
+  const auto inherited = environment_value(variable).value_or("");
+  return inherited.empty() ? value : value + separator + inherited;
+}
+
 bool environment_flag(const std::string& name) {
   const auto value = to_lower(trim(environment_value(name).value_or("")));
   return !(value.empty() || value == "0" || value == "off" || value == "no" || value == "n" || value == "false");

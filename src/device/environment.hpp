@@ -17,6 +17,9 @@ std::string visible_devices_for(std::size_t index);
 /// False where CUDA_PORTABLE_WATCH is off: the program then gets the driver's own functions.
 bool is_watching_allowed();
 
+/// `value`, and after it what the variable holds now.
+std::string before_inherited(const std::string& value, const std::string& variable, char separator = ':');
+
 /// Reads a variable as CMake reads a boolean.
 bool environment_flag(const std::string& name);
 

@@ -4,10 +4,13 @@
 
 #include <algorithm>
 #include <cstring>
+#include <fstream>
 
 #include "compat/driver_functions.hpp"
 #include "compat/libraries.hpp"
+#include "device/environment.hpp"
 #include "embedded/audit_module.hpp"
+#include "os/region.hpp"
 #include "support/text.hpp"
 
 namespace cuda_portable {
@@ -65,11 +68,6 @@ std::vector<audit::LackingRow> add_lacking_functions(SettingsWriter& writer, con
   return rows;
 }
 
-std::string before_inherited(const std::string& value, const std::string& variable) {
-  const auto inherited = environment_value(variable).value_or("");
-  return inherited.empty() ? value : value + ":" + inherited;
-}
-
 }  // namespace
 
 bool AuditLog::has(audit::EventKind kind) const {
@@ -102,19 +100,15 @@ std::string LoaderAudit::pack_settings() const {
   SettingsWriter writer;
   audit::Settings settings;
   settings.watches_driver = watches_driver_;
-  std::vector<audit::Redirect> redirects;
-  for (const auto& [library, copy] : redirects_) redirects.push_back({writer.add_text(library), writer.add_text(copy)});
-  settings.redirects = writer.add_table(redirects);
+  settings.chooses_code = chooses_code_;
   settings.left_alone = writer.add_table(add_nvidia_libraries(writer));
   if (pretence_ == nullptr) return writer.finish(settings);
 
   settings.stands_in = true;
   settings.gpu = pretence_->gpu;
   settings.gpu_name = writer.add_text(pretence_->gpu_name);
-  std::vector<audit::KernelRow> kernels;
-  for (const auto& [symbol, kernel] : pretence_->kernels)
-    kernels.push_back({writer.add_text(symbol), kernel.needs.registers, kernel.needs.launch_bound, kernel.cubin_sm});
-  settings.kernels = writer.add_table(kernels);
+  settings.memory = pretence_->memory;
+  if (pretence_->newest_look_up) settings.newest_look_up = cuda_number(*pretence_->newest_look_up);
   if (pretence_->driver_cuda) {
     settings.driver_cuda = cuda_number(*pretence_->driver_cuda);
     settings.lacking = writer.add_table(add_lacking_functions(writer, *pretence_->driver_cuda));
@@ -129,21 +123,34 @@ std::map<std::string, std::string> LoaderAudit::prepare() const {
   write_file_atomically(folder_ / audit::events_file, "");
   return {{"LD_AUDIT", before_inherited(module.string(), "LD_AUDIT")},
           // Under an audit module glibc fixes the room for thread-local data before it knows the libraries, and leaves
-          // too little for jemalloc.
-          {"GLIBC_TUNABLES", before_inherited("glibc.rtld.optional_static_tls=4096", "GLIBC_TUNABLES")},
+          // too little for jemalloc, or for what Python opens later.
+          {"GLIBC_TUNABLES", before_inherited("glibc.rtld.optional_static_tls=65536", "GLIBC_TUNABLES")},
           {audit::folder_variable, fs::absolute(folder_).string()}};
 }
 
-AuditLog LoaderAudit::read_log() const {
-  const auto bytes = read_text_file(folder_ / audit::events_file).value_or("");
-  AuditLog log;
+std::vector<AuditEvent> LoaderAudit::read_new_events() {
+  const auto file = Region::open((folder_ / audit::events_file).string());
+  const auto bytes = file.read_at_most(bytes_read_, file.size());
+  std::vector<AuditEvent> events;
   for (std::size_t at = 0; at + sizeof(audit::Event) <= bytes.size();) {
     audit::Event event;
     std::memcpy(&event, bytes.data() + at, sizeof event);
-    log.events.push_back({event, bytes.substr(at + sizeof event, event.name_bytes)});
-    at += sizeof event + event.name_bytes;
+    const auto size = sizeof event + event.name_bytes;
+    if (size > bytes.size() - at) break;
+    events.push_back({event, bytes.substr(at + sizeof event, event.name_bytes)});
+    at += size;
+    bytes_read_ += size;
   }
-  return log;
+  return events;
+}
+
+AuditLog LoaderAudit::read_log() const { return {LoaderAudit(folder_).read_new_events()}; }
+
+void LoaderAudit::start_test() {
+  ++test_number_;
+  std::fstream file(folder_ / audit::settings_file, std::ios::in | std::ios::out | std::ios::binary);
+  file.seekp(offsetof(audit::Settings, test_number));
+  file.write(reinterpret_cast<const char*>(&test_number_), sizeof test_number_);
 }
 
 }  // namespace cuda_portable

@@ -1,10 +1,16 @@
 // The subject's kernels as a GPU that is not here would run them.
 #pragma once
 
-#include "device/loader_audit.hpp"
+#include "compat/launch_rules.hpp"
 #include "planned/coverage.hpp"
 
 namespace cuda_portable {
+
+struct KernelOnGpu {
+  KernelNeeds needs;
+  int cubin_sm = 0;  ///< The GPU's own where it would JIT; 0 if it has no image
+};
+using KernelsOnGpu = std::map<std::string, KernelOnGpu>;
 
 /// What such a GPU does with each container, whatever its driver and its host.
 std::vector<Outcome> outcomes_on(const Subject& subject, const TracedBinary& binary, int sm);

@@ -7,7 +7,6 @@
 #include "device/environment.hpp"
 #include "findings/finding.hpp"
 #include "gpu_tests/failed_launches.hpp"
-#include "gpu_tests/patched_copy.hpp"
 #include "os/demangle.hpp"
 #include "os/progress.hpp"
 #include "support/error.hpp"
@@ -17,25 +16,30 @@ namespace {
 
 using audit::EventKind;
 
-/// The first word that is a path to the program, or else the first that is its bare name. Later ones are arguments.
-std::string* find_program_word(std::vector<std::string>& command, const std::string& program) {
-  if (is_same_file(find_program(command[0]).value_or(""), program)) return command.data();
-  std::string* bare = nullptr;
-  for (auto& word : command) {
-    const bool is_path = word.find('/') != std::string::npos;
-    if (is_path && is_same_file(word, program)) return &word;
-    const bool is_name =
-        !is_path && (is_same_file(word, program) || is_same_file(find_program(word).value_or(""), program));
-    if (is_name && bare == nullptr) bare = &word;
+/// A wrapper may clear the environment, or be an emulator, so that the module is only in the wrapper itself.
+bool has_started_subject(const Subject& subject, const std::vector<std::string>& command, const AuditLog& log) {
+  const auto programs = log.names_of(EventKind::program);
+  for (const auto& traced : subject.binaries()) {
+    const auto& binary = traced.code.binary();
+    const auto is_it = [&](const std::string& word) { return is_same_file(find_program(word).value_or(word), binary.path); };
+    if (binary.dynamic.interpreter.empty() || std::none_of(command.begin(), command.end(), is_it)) continue;
+    return log.has(EventKind::driver_watched) || std::any_of(programs.begin(), programs.end(), is_it);
   }
-  return bare;
+  return true;
+}
+
+/// The shell only moves a descriptor: the command's words reach it as arguments, never as a script.
+std::vector<std::string> with_output_on_standard_error(std::vector<std::string> command) {
+  if (!find_program(command[0])) throw InputError("cannot run {}: no such program", command[0]);
+  command.insert(command.begin(), {"/bin/sh", "-c", R"(exec "$0" "$@" >&2)"});
+  return command;
 }
 
 /// The loader gives up with this code, as it does where an audit module leaves a library too little room for its
 /// thread-local data.
 bool was_stopped_by_loader(const ProgramRun& run) {
   constexpr int loader_failure = 127;
-  return run.result.exit_code == loader_failure && run.audit.has_unstarted_program();
+  return run.result.exit_code == loader_failure && run.audit.has_unstarted_program() && !run.audit.has(EventKind::function_unlinked);
 }
 
 }  // namespace
@@ -62,6 +66,7 @@ Device ProgramRunner::choose_device() const {
 ProcessRequest ProgramRunner::base_process() const {
   ProcessRequest process;
   process.command = request_.command;
+  if (request_.keeps_output_apart) process.command = with_output_on_standard_error(process.command);
   process.timeout_seconds = request_.timeout_seconds;
   process.on_start = [this](int group) { scratch_.watch_process_group(group); };
   const auto& all = driver_.devices();
@@ -79,8 +84,8 @@ ProgramRun ProgramRunner::run(const RunSetup& setup) const {
   process.environment.insert(setup.environment.begin(), setup.environment.end());
   LoaderAudit loader(scratch_.path());
   ProgramRun run;
-  if (setup.visible) use_copies(setup.visible, process.command, loader, run);
-  const bool is_plain = !setup.visible && !request_.jit;
+  if (setup.answer) loader.choose_code();
+  const bool is_plain = !setup.answer && !request_.jit;
   const bool is_watched = is_watching_allowed();
   if (is_watched) loader.watch_driver(setup.pretence);
   const auto log = scratch_.path() / "driver.log";
@@ -91,12 +96,16 @@ ProgramRun ProgramRunner::run(const RunSetup& setup) const {
     if (with_module) audited.environment.merge(loader.prepare());
     Progress progress;
     if (!is_plain) audited.while_waiting = [&] { progress.show("Running, with JIT"); };
+    std::optional<QuestionServer> server;
+    if (setup.answer) server.emplace(folder(), [&](ProgramQuestion question) { return setup.answer(std::move(question), loader); });
     run.result = run_process(audited);
+    server.reset();
     progress.clear();
     run.audit = with_module ? loader.read_log() : AuditLog();
   };
   attempt(is_watched || !is_plain);
   if (was_stopped_by_loader(run)) attempt(false);
+  run.has_started_subject = has_started_subject(subject_, process.command, run.audit);
 
   const auto program = fs::path(request_.command[0]).filename().string();
   run.findings = {{run.result.succeeded() ? codes::summary : codes::program_failed,
@@ -113,28 +122,10 @@ ProgramRun ProgramRunner::run(const RunSetup& setup) const {
   return run;
 }
 
-void ProgramRunner::use_copies(const ImageFilter& visible, std::vector<std::string>& command, LoaderAudit& loader,
-                               ProgramRun& run) const {
-  for (const auto& traced : subject_.binaries()) {
-    const auto& binary = traced.code.binary();
-    if (binary.format != "elf") continue;
-    const auto copy = make_patched_copy(binary, visible, scratch_.path() / "root").string();
-    loader.redirect(fs::absolute(binary.path).string(), copy);
-    run.copies.insert({copy, fs::canonical(copy).string()});
-    // The loader swaps a library, however it is named.
-    auto* word = binary.dynamic.soname.empty() ? find_program_word(command, binary.path) : nullptr;
-    if (word == nullptr) continue;
-    *word = copy;
-    // A program with no kernels of its own proves nothing by being copied.
-    run.names_a_copy = run.names_a_copy || traced.code.has_kernels();
-  }
-}
-
 void ProgramRunner::report_unloaded_kernels(const std::string& log, ProgramRun& run) const {
   for (const auto& [logged_name, error] : parse_driver_log(log)) {
     const auto kernel = subject_.complete_kernel_name(logged_name);
     if (subject_.ignores(kernel)) continue;
-    run.lacks_image = run.lacks_image || error == no_binary_for_gpu;
     run.findings.push_back(
         {codes::kernel_not_loaded,
          Severity::error,
@@ -154,14 +145,6 @@ void ProgramRunner::report_unloaded_kernels(const std::string& log, ProgramRun& 
   }
 }
 
-void ProgramRunner::require_copy(const ProgramRun& run) const {
-  if (run.names_a_copy || run.audit.has(EventKind::redirected)) return;
-  throw CannotTest(
-      fmt::format("the command never loaded the temporary copy of {}. Name the program as an argument "
-                  "of its own, or make the command load that library",
-                  subject_.name()));
-}
-
 void ProgramRunner::require_jit_evidence(ProgramRun& run) const {
   auto& findings = run.findings;
   if (has_errors(findings)) return;
@@ -176,7 +159,7 @@ void ProgramRunner::require_jit_evidence(ProgramRun& run) const {
                         {},
                         {"give it ARGS or a COMMAND under which it launches kernels, or say NO_RUN"}});
   } else if (const auto& main = subject_.binaries().front().code.binary();
-             !main.dynamic.soname.empty() && !run.audit.has(EventKind::redirected) &&
+             !main.dynamic.soname.empty() && 
              !any_loaded([&](const std::string& path) { return is_same_file(path, main.path); })) {
     findings.push_back({codes::nothing_jitted,
                         Severity::error,

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "device/loader_audit.hpp"
+#include "device/question_server.hpp"
 #include "gpu_tests/run_test.hpp"
 #include "gpu_tests/test_gpu.hpp"
 #include "os/process.hpp"
@@ -11,7 +12,8 @@ namespace cuda_portable {
 Finding note(Code code, std::string headline);
 
 struct RunSetup {
-  ImageFilter visible{};  ///< If set, copies run that hold only these images
+  /// If set, it is asked about all code that the program loads, on another thread.
+  std::function<std::string(ProgramQuestion, LoaderAudit&)> answer{};
   const Pretence* pretence = nullptr;
   std::map<std::string, std::string> environment{};
 };
@@ -21,9 +23,8 @@ struct ProgramRun {
   AuditLog audit;
   /// What holds for every kind of run: the exit, kernels that did not load, failed launches and faults.
   std::vector<Finding> findings;
-  std::set<std::string> copies;
-  bool names_a_copy = false;  ///< The command names one that has kernels
-  bool lacks_image = false;   ///< The driver's log has error 209
+  /// The module was in the program that holds the subject's kernels, or the command names no such program.
+  bool has_started_subject = true;
 };
 
 /// Runs the requested command on the GPU that the test is to use, as often as needed.
@@ -36,9 +37,9 @@ class ProgramRunner {
   [[nodiscard]] const Driver& driver() const { return driver_; }
   [[nodiscard]] const Device& device() const { return device_; }
 
+  [[nodiscard]] const fs::path& folder() const { return scratch_.path(); }
+
   [[nodiscard]] ProgramRun run(const RunSetup& setup) const;
-  /// Throws CannotTest if none of the copies was used.
-  void require_copy(const ProgramRun& run) const;
   /// Adds a finding if a run without errors shows no sign of JIT.
   void require_jit_evidence(ProgramRun& run) const;
 
@@ -46,8 +47,6 @@ class ProgramRunner {
   /// The allocated GPU, or else the first that the plan serves.
   [[nodiscard]] Device choose_device() const;
   [[nodiscard]] ProcessRequest base_process() const;
-  void use_copies(const ImageFilter& visible, std::vector<std::string>& command, LoaderAudit& loader,
-                  ProgramRun& run) const;
   void report_unloaded_kernels(const std::string& log, ProgramRun& run) const;
 
   const Subject& subject_;

@@ -1,6 +1,6 @@
 #include "gpu_tests/rehearsal.hpp"
 
-#include <fmt/ranges.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <climits>
@@ -9,12 +9,12 @@
 #include "compat/gpu_limits.hpp"
 #include "device/environment.hpp"
 #include "findings/finding.hpp"
-#include "gpu_tests/kernels_on_gpu.hpp"
 #include "gpu_tests/launch_wording.hpp"
-#include "gpu_tests/other_gpus.hpp"
-#include "gpu_tests/rehearsed_code.hpp"
-#include "gpu_tests/stand_in_findings.hpp"
-#include "support/error.hpp"
+#include "gpu_tests/obstacles.hpp"
+#include "gpu_tests/suite_judge.hpp"
+#include "stand_in/product_size.hpp"
+#include "stand_in/surroundings.hpp"
+#include "support/text.hpp"
 
 namespace cuda_portable {
 namespace {
@@ -28,12 +28,14 @@ Gpu complete_from_plan(const Gpu& asked, const Subject& subject) {
     return gpu.sm != asked.sm || (!asked.product.empty() && gpu.product != asked.product);
   });
   const auto rank = [](const Gpu& gpu) {
-    const int size = limits_of(gpu.sm, gpu.product).value_or(GpuLimits()).multiprocessors;
+    const int size = size_of_product(gpu).multiprocessors;
     return std::pair(Machine::of(gpu).driver.value_or(Version(INT_MAX, 0)), size == 0 ? INT_MAX : size);
   };
   const auto hardest = std::min_element(declared.begin(), declared.end(),
                                         [&](const Gpu& left, const Gpu& right) { return rank(left) < rank(right); });
   auto gpu = hardest == declared.end() ? asked : *hardest;
+  // The name may say more than the product does, such as its memory.
+  if (!asked.product.empty()) gpu.name = asked.name;
   if (asked.driver) {
     gpu.driver = asked.driver;
     gpu.forward_compat.reset();
@@ -52,13 +54,30 @@ std::optional<Version> cuda_of_driver(const Version& driver) {
   return cuda;
 }
 
-/// One of the user's kernels failed to load here, and the pretended GPU has no image of it either.
-bool has_used_absent_kernel(const ProgramRun& run, const Pretence& pretence) {
-  return std::any_of(run.findings.begin(), run.findings.end(), [&](const Finding& finding) {
-    if (finding.code != codes::kernel_not_loaded || finding.kernels.empty()) return false;
-    const auto kernel = pretence.kernels.find(finding.kernels.front());
-    return kernel != pretence.kernels.end() && kernel->second.cubin_sm == 0;
-  });
+bool has_ptx_that_reads_multiprocessor_id(const Subject& subject, int sm) {
+  for (const auto& binary : subject.binaries()) {
+    const auto images = binary.code.readable_images([&](const Container& container, const Image& image) {
+      return image.name.kind == ImageKind::ptx && image.name.sm <= sm && subject.is_judged(binary, container);
+    });
+    if (std::any_of(images.begin(), images.end(), [](const Image* ptx) { return reads_multiprocessor_id(ptx->unpack()); })) return true;
+  }
+  return false;
+}
+
+/// The first reason for which the subject does not run on the GPU's declared driver.
+std::optional<Finding> find_driver_failure(const Subject& subject, const Gpu& gpu) {
+  const auto machine = Machine::of(gpu);
+  if (!machine.driver) return std::nullopt;
+  for (const auto& traced : judge_subject(subject, machine)) {
+    const int error = traced.outcome.error;
+    if (error != insufficient_driver && error != no_device && error != unsupported_ptx_version && error != invalid_image) continue;
+    auto finding = failure_finding(subject.name(), gpu, traced.outcome);
+    traced.add_to(finding);
+    if (const auto remedy = remedy_outside_the_images(traced.outcome.cause(), Reader::builder)) finding.add_fix(*remedy);
+    if (subject.plan() && subject.plan()->warn_only) finding.severity = Severity::warning;
+    return finding;
+  }
+  return std::nullopt;
 }
 
 class Rehearsal {
@@ -66,172 +85,164 @@ class Rehearsal {
   Rehearsal(const ProgramRunner& runner, const Gpu& asked)
       : runner_(runner),
         gpu_(complete_from_plan(asked, runner.subject())),
-        code_(choose_rehearsed_code(runner, gpu_.sm)) {}
+        driver_failure_(find_driver_failure(runner.subject(), gpu_)),
+        cache_(cache_for_pair(gpu_.sm, runner.device().sm, runner.folder())),
+        loaded_(pretended_machine(), runner.driver().machine(runner.device()), cache_) {}
 
-  std::vector<Finding> run() {
-    const auto limits = limits_of(gpu_.sm, gpu_.product);
-    if (!limits || !is_watching_allowed()) {
-      auto run = run_copies(nullptr);
-      run.findings.push_back(note(codes::stand_in_limited, fmt::format("The program saw the real GPU, since {}.",
-                                                                       limits ? "CUDA_PORTABLE_WATCH is off"
-                                                                              : "we do not know that one's limits")));
-      return finish(std::move(run), false);
+  RehearsalResult run() {
+    const auto limits = limits_of(gpu_.sm);
+    stands_in_ = limits && is_watching_allowed();
+    if (stands_in_) {
+      pretend(*limits);
+    } else {
+      remarks_.push_back(note(codes::stand_in_limited, fmt::format("The program saw the real GPU, since {}.",
+          limits ? "CUDA_PORTABLE_WATCH is off" : "we do not know that one's limits")));
     }
-    Pretence pretence{
-        *limits,
-        fmt::format("NVIDIA {} (stand-in)", gpu_.product.empty() ? "GPU " + dotted_capability(gpu_.sm) : gpu_.product),
-        find_kernels_on(runner_.subject(), gpu_.sm), choose_driver_cuda()};
-    if (code_.reads_multiprocessor_id && std::exchange(pretence.gpu.multiprocessors, 0) != 0) {
-      remarks_.push_back(note(codes::stand_in_limited,
-                              "A kernel reads %smid, so the program saw the real number of multiprocessors."));
-    }
-    return stand_in(std::move(pretence));
+    auto environment = compiler_variables(cache_);
+    environment.merge(prepare_python(runner_.folder() / "python", stands_in_ ? gpu_.sm : runner_.device().sm, runner_.device().sm));
+    environment["CUDA_PORTABLE_RUN_AS"] = std::to_string(gpu_.sm);
+    auto run = runner_.run({[this](ProgramQuestion question, LoaderAudit& loader) { return answer(std::move(question), loader); },
+                            stands_in_ ? &pretence_ : nullptr, environment});
+    suite_.take({run.audit.events.begin() + static_cast<std::ptrdiff_t>(events_taken_), run.audit.events.end()});
+    return judge(std::move(run));
   }
 
  private:
-  /// Nothing where no driver is declared, or it has all that the real one has, or the program cannot start on it.
-  std::optional<Version> choose_driver_cuda() {
-    const auto machine = Machine::of(gpu_);
-    if (!machine.driver) return std::nullopt;
-    const auto& subject = runner_.subject();
-    for (const auto& traced : judge_subject(subject, machine)) {
-      const int error = traced.outcome.error;
-      if (error != insufficient_driver && error != no_device && error != unsupported_ptx_version &&
-          error != invalid_image)
-        continue;
-      auto& finding = remarks_.emplace_back(failure_finding(subject.name(), gpu_, traced.outcome));
-      traced.add_to(finding);
-      if (const auto remedy = remedy_outside_the_images(traced.outcome.cause(), Reader::builder))
-        finding.add_fix(*remedy);
-      if (subject.plan() && subject.plan()->warn_only) finding.severity = Severity::warning;
-      if (error == insufficient_driver) return std::nullopt;
-      break;
-    }
-    const auto cuda = cuda_of_driver(*machine.driver);
-    return cuda && *cuda < runner_.driver().cuda_version() ? cuda : std::nullopt;
+  /// Where the subject cannot start on the declared driver, that is said once and the rest is still tried.
+  [[nodiscard]] Machine pretended_machine() const {
+    auto gpu = gpu_;
+    if (driver_failure_) gpu.driver.reset();
+    return Machine::of(gpu);
   }
 
-  std::vector<Finding> stand_in(Pretence pretence) {
-    using enum audit::EventKind;
-    auto run = run_copies(&pretence);
-    const auto faults = judge_launches_as(runner_, run.audit, gpu_, pretence.gpu);
-    const auto requests = explain_refused_requests(runner_, run, gpu_, pretence);
-    const bool is_unexplained = has_errors(run.findings) && faults.empty() && !has_used_absent_kernel(run, pretence);
-    if (is_unexplained && run.audit.has(version_asked)) {
-      append(remarks_, requests);
-      remarks_.push_back(
-          {codes::stand_in_limited,
-           Severity::warning,
-           "the program failed on the older driver, and ran again with all of the real one's functions.",
-           {"It asks a static CUDA runtime for the driver's version, and that answer cannot be changed, so "
-            "on the older driver it may avoid those calls."},
-           {"link the shared CUDA runtime, whose answer is changed"}});
-      pretence.driver_cuda.reset();
-      return stand_in(std::move(pretence));
+  void pretend(const GpuLimits& limits) {
+    const auto size = size_of_product(gpu_);
+    pretence_.gpu = limits;
+    pretence_.gpu.multiprocessors = size.multiprocessors;
+    pretence_.gpu_name = fmt::format("NVIDIA {} (stand-in)", gpu_.product.empty() ? "GPU " + dotted_capability(gpu_.sm) : gpu_.product);
+    pretence_.memory = runner_.request().memory.value_or(size.memory);
+    if (size.multiprocessors != 0 && has_ptx_that_reads_multiprocessor_id(runner_.subject(), gpu_.sm)) {
+      pretence_.gpu.multiprocessors = 0;
+      remarks_.push_back(note(codes::stand_in_limited, "A kernel reads %smid, so the program saw the real number of multiprocessors."));
     }
-    if (is_unexplained && !run.audit.has(function_refused)) {
-      if (const auto shortfall = find_shortfall(runner_, run.audit, gpu_, pretence.gpu)) throw CannotTest(*shortfall);
-      if (const auto obstacle = find_obstacle_to_pretence(run)) return fall_back(*obstacle, requests);
-      if (code_.differing_image && !run.audit.has(attribute_refused)) {
-        throw CannotTest(
-            fmt::format("the program failed, but it ran {}, while {} would run {}. Add PTX {} where it is built",
-                        fmt::join(code_.images, ", "), gpu_phrase(gpu_), *code_.differing_image, gpu_.sm));
+    const auto driver = pretended_machine().driver;
+    const auto cuda = driver ? cuda_of_driver(*driver) : std::nullopt;
+    if (cuda && *cuda < runner_.driver().cuda_version()) pretence_.driver_cuda = cuda;
+    if (cuda && refuses_newer_look_ups(driver->major_number())) pretence_.newest_look_up = cuda;
+  }
+
+  std::string answer(ProgramQuestion question, LoaderAudit& loader) {
+    auto& [header, parts] = question;
+    switch (header.topic) {
+      case audit::Topic::code: {
+        const int load = loaded_.add(std::move(parts));
+        const auto& choice = loaded_.find(load)->choice;
+        return pack_code_answer({load, choice.error}, choice.parts);
+      }
+      case audit::Topic::kernel: return bytes_of_value(loaded_.describe_kernel(header.load, parts.at(0)));
+      case audit::Topic::link_output: loaded_.remember_link_output(parts.at(0)); break;
+      case audit::Topic::steered: was_steered_ = true; break;
+      case audit::Topic::test_phase: {
+        auto events = loader.read_new_events();
+        events_taken_ += events.size();
+        suite_.take(std::move(events));
+        loader.start_test();
+        return suite_.judge({header.process, parts.at(0), parts.at(1), parts.at(2)});
       }
     }
-    append(run.findings, faults);
-    append(run.findings, requests);
-    if (pretence.driver_cuda) {
-      run.findings.push_back(note(codes::summary, fmt::format("Driver functions newer than CUDA {} were taken away.",
-                                                              pretence.driver_cuda->text())));
-    }
-    if (!run.audit.has(driver_watched)) {
-      run.findings.push_back(note(
-          codes::not_watched, "Not watched: the program took none of the driver's functions that we stand in for."));
-    }
-    return finish(std::move(run), true);
+    return "";
   }
 
-  /// Code that is told of the pretended GPU, and has to run its own images for the real one.
-  [[nodiscard]] std::optional<std::string> find_obstacle_to_pretence(const ProgramRun& run) const {
-    if (code_.has_static_vendor_code)
-      return "an NVIDIA library is linked statically, and is told of the pretended GPU too";
-    const auto& events = run.audit.events;
-    if (run.lacks_image || run.audit.has(audit::EventKind::code_not_loaded))
-      return "it compiles or chooses code at run time, and code for the pretended GPU does not load on this one";
-    const auto foreign = std::find_if(events.begin(), events.end(), [](const AuditEvent& event) {
-      return event.is_foreign && event.refusal == Refusal::none;
-    });
-    if (foreign == events.end()) return std::nullopt;
-    return fmt::format("{} is in code that was not rehearsed, and ran its image for the real GPU",
-                       kernel_phrase(foreign->name));
-  }
-
-  std::vector<Finding> fall_back(const std::string& obstacle, const std::vector<Finding>& requests) {
-    auto run = run_copies(nullptr);
-    if (has_errors(run.findings)) {
-      throw CannotTest(
-          fmt::format("the program failed as {}, which proves nothing: {}. It also failed when it saw the real GPU, "
-                      "but then host code may "
-                      "choose kernels that {} lacks. Dispatch on CUDA_PORTABLE_RUN_AS where it is set",
-                      gpu_phrase(gpu_), obstacle, fmt::join(code_.images, ", ")));
+  RehearsalResult judge(ProgramRun run) {
+    RehearsalResult result{gpu_};
+    if (driver_failure_) result.findings.push_back(*driver_failure_);
+    if (!run.audit.has(audit::EventKind::program) || (!run.has_started_subject && loaded_.pieces().empty())) {
+      result.skip = "our audit module did not load into the program, so nothing was rehearsed. It needs a program for this CPU "
+          "that is linked dynamically against glibc, LD_AUDIT left in its environment, and a TMPDIR that allows execution";
+      return result;
     }
-    run.findings.push_back(
-        {codes::stand_in_limited,
-         Severity::warning,
-         fmt::format("the program failed as {}, so it ran again and saw the real GPU.", gpu_phrase(gpu_)),
-         {fmt::format("The failure may be the stand-in's: {}.", obstacle),
-          "Only the device code was rehearsed; the host code's choices for that GPU were not."}});
-    append(run.findings, requests);
-    append(run.findings, hold_launches_against(runner_, run.audit, {gpu_}));
-    return finish(std::move(run), false);
-  }
-
-  [[nodiscard]] ProgramRun run_copies(const Pretence* pretence) const {
-    auto run = runner_.run({code_.visible, pretence, {{"CUDA_PORTABLE_RUN_AS", std::to_string(gpu_.sm)}}});
-    const auto& events = run.audit.events;
-    const bool was_in_copy = std::any_of(events.begin(), events.end(), [&](const AuditEvent& event) {
-      return event.kind == audit::EventKind::redirected || run.copies.contains(event.name);
-    });
-    if (events.empty() || (run.names_a_copy && !was_in_copy)) {
-      throw CannotTest(
-          "our audit module did not load into the program, so nothing was rehearsed. It needs a program for this CPU "
-          "that is linked dynamically against glibc, LD_AUDIT left in its environment, and a TMPDIR that allows "
-          "execution");
+    for (const auto& event : run.audit.events) {
+      if (event.kind == audit::EventKind::launched) (event.is_foreign ? result.not_rehearsed : result.rehearsed).insert(event.name);
     }
-    if (!has_errors(run.findings)) runner_.require_copy(run);
-    return run;
+    // What the stand-in did to the tests that it could not carry is in the logs too.
+    if (!suite_.skipped().empty()) {
+      std::erase_if(run.findings, [](const Finding& each) {
+        return each.code == codes::kernel_not_loaded || each.code == codes::launch_failed || each.code == codes::device_fault;
+      });
+    }
+    const auto unclaimed = suite_.unclaimed();
+    auto faults = suite_.faults();
+    append(faults, judge_faults_as(stage_, unclaimed));
+    const bool has_failed = has_errors(run.findings);
+    if (has_failed && faults.empty() && !suite_.has_failed_test()) {
+      if (const auto obstacle = find_obstacle_to_rehearsal(stage_, unclaimed.events)) {
+        result.skip = fmt::format("the program failed as {}, which proves nothing: {}", gpu_phrase(gpu_), *obstacle);
+        run.findings.clear();
+      }
+    }
+    result.findings.insert(result.findings.begin(), summarise(result));
+    append(result.findings, std::move(run.findings));
+    append(result.findings, std::move(faults));
+    append(result.findings, explain_refused_requests(stage_, run.audit, has_failed));
+    add_remarks(run.audit, has_failed);
+    append(result.findings, std::move(remarks_));
+    return result;
   }
 
-  [[nodiscard]] std::vector<Finding> finish(ProgramRun run, bool has_stood_in) const {
-    runner_.require_jit_evidence(run);
+  [[nodiscard]] Finding summarise(const RehearsalResult& result) const {
+    auto summary = note(codes::summary, fmt::format("{} {}{}; CUDA_PORTABLE_RUN_AS={}.", stands_in_ ? "Stood in for" : "Rehearsed the device code of",
+        gpu_phrase(gpu_), pretence_.memory == 0 ? "" : " with " + format_bytes(pretence_.memory), gpu_.sm));
+    if (stands_in_) {
+      summary.details.push_back(fmt::format("{} ran as that GPU's code, and {} did not.", count_of(result.rehearsed.size(), "kernel"), result.not_rehearsed.size()));
+    }
+    if (pretence_.driver_cuda) summary.details.push_back(fmt::format("Driver functions newer than CUDA {} were taken away.", pretence_.driver_cuda->text()));
+    return summary;
+  }
+
+  void add_remarks(const AuditLog& log, bool has_failed) {
+    std::set<std::string> lacks;
+    for (const auto& [code, choice] : loaded_.pieces()) {
+      const bool is_lacking = choice.fidelity != Fidelity::rehearsed && choice.fidelity != Fidelity::refused;
+      if (is_lacking) lacks.insert(fmt::format("Some code was not rehearsed, since {}.", choice.lack));
+    }
+    for (const auto& lack : lacks) remarks_.push_back(note(codes::stand_in_limited, lack));
+    if (was_steered_) {
+      remarks_.push_back(note(codes::stand_in_limited, "PyTorch was steered away from memory-efficient attention, whose kernels "
+                              "for that GPU are hollow in the cubins that run here."));
+    }
+    if (const auto& skipped = suite_.skipped(); !skipped.empty()) {
+      const auto& [test, reason] = *skipped.begin();
+      remarks_.push_back({codes::stand_in_limited, Severity::warning, fmt::format("the stand-in could not carry {}.", count_of(skipped.size(), "test")),
+                          {fmt::format("{} was skipped: {}.", test, reason)}});
+    }
+    if (!log.has(audit::EventKind::driver_watched)) {
+      remarks_.push_back(note(codes::not_watched, "Not watched: the program took none of the driver's functions that we stand in for."));
+    }
     // A program may rightly find that this GPU is not for it, or only describe it.
-    for (auto& finding : run.findings) {
-      if (finding.code == codes::nothing_jitted && has_stood_in && run.audit.has(audit::EventKind::driver_watched))
-        finding.severity = Severity::warning;
+    if (loaded_.pieces().empty() && !has_failed) {
+      const bool is_suspect = runner_.subject().has_kernels() && !log.has(audit::EventKind::driver_watched);
+      remarks_.push_back({codes::nothing_jitted, is_suspect ? Severity::error : Severity::warning,
+                          "nothing was JITted: the program loaded no GPU code of its own.", {},
+                          {"give it ARGS or a COMMAND under which it launches kernels, or say NO_RUN"}});
     }
-    std::vector<Finding> findings{
-        note(codes::summary, fmt::format("{} {} in a temporary copy that holds only {}; CUDA_PORTABLE_RUN_AS={}.",
-                                         has_stood_in ? "Stood in for" : "Rehearsed the device code of",
-                                         gpu_phrase(gpu_), fmt::join(code_.images, ", "), gpu_.sm))};
-    if (code_.differing_image) {
-      findings.push_back(
-          note(codes::stand_in_limited,
-               fmt::format("That GPU would run {}, for which there is no PTX. Add PTX {} to rehearse it.",
-                           *code_.differing_image, gpu_.sm)));
-    }
-    append(findings, std::move(run.findings));
-    append(findings, remarks_);
-    return findings;
   }
 
   const ProgramRunner& runner_;
   Gpu gpu_;
-  RehearsedCode code_;
+  std::optional<Finding> driver_failure_;
+  fs::path cache_;
+  LoadedCode loaded_;
+  Pretence pretence_;
+  Stage stage_{runner_.subject(), runner_.device(), gpu_, pretence_, loaded_};
+  SuiteJudge suite_{stage_};
+  std::size_t events_taken_ = 0;
+  bool stands_in_ = false;
+  bool was_steered_ = false;
   std::vector<Finding> remarks_;
 };
 
 }  // namespace
 
-std::vector<Finding> rehearse(const ProgramRunner& runner, const Gpu& gpu) { return Rehearsal(runner, gpu).run(); }
+RehearsalResult rehearse(const ProgramRunner& runner, const Gpu& gpu) { return Rehearsal(runner, gpu).run(); }
 
 }  // namespace cuda_portable

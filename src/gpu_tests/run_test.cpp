@@ -8,7 +8,6 @@
 #include "findings/finding.hpp"
 #include "gpu_tests/other_gpus.hpp"
 #include "gpu_tests/program_run.hpp"
-#include "gpu_tests/rehearsal.hpp"
 #include "inputs/dependencies.hpp"
 #include "support/error.hpp"
 
@@ -41,18 +40,40 @@ class JitRun {
         return run.findings;
       }
     }
-    auto run = runner_.run({.visible = user_ptx_filter(subject_)});
-    if (!has_errors(run.findings)) runner_.require_copy(run);
+    bool has_hidden_any = false;
+    const auto visible = user_ptx_filter(subject_);
+    auto run = runner_.run({.answer = [&](ProgramQuestion question, LoaderAudit& /*loader*/) {
+      const bool is_changed = question.header.topic == audit::Topic::code && hide_cubins(question.parts, visible);
+      has_hidden_any = has_hidden_any || is_changed;
+      return is_changed ? pack_code_answer({}, question.parts) : "";
+    }});
+    if (!has_errors(run.findings) && !has_hidden_any) {
+      throw CannotTest(fmt::format("the command never loaded the code of {} under our audit module. Give it arguments under which it launches those kernels", subject_.name()));
+    }
     runner_.require_jit_evidence(run);
     run.findings.insert(
         run.findings.begin(),
-        note(codes::summary, fmt::format("CUDA_FORCE_PTX_JIT would fail on code that is not yours ({}), so a temporary "
-                                         "copy ran in which only your cubins are hidden.",
-                                         fmt::join(obstacles, ", "))));
+        note(codes::summary, fmt::format("CUDA_FORCE_PTX_JIT would fail on code that is not yours ({}), so only your cubins were hidden from the driver.",
+fmt::join(obstacles, ", "))));
     return run.findings;
   }
 
  private:
+  /// Whether any of the parts is one of the subject's containers.
+  bool hide_cubins(std::vector<std::string>& parts, const ImageFilter& visible) const {
+    bool is_changed = false;
+    for (const auto& binary : subject_.binaries()) {
+      for (const auto* container : binary.code.binary().containers()) {
+        for (auto& part : parts) {
+          if (part.size() != container->bytes.size() || part != container->bytes.read_all()) continue;
+          part = container->repack([&](const Image& image) { return visible(*container, image); });
+          is_changed = true;
+        }
+      }
+    }
+    return is_changed;
+  }
+
   [[nodiscard]] bool is_part_of_subject(const std::string& path) const {
     return std::any_of(subject_.binaries().begin(), subject_.binaries().end(),
                        [&](const TracedBinary& each) { return is_same_file(each.code.binary().path, path); });
@@ -78,7 +99,7 @@ class JitRun {
         const DeviceCode code(read_binary(file));
         if (fails_under_forced_jit(code, forced)) obstacles.insert(fs::path(file).filename().string());
       } catch (const InputError&) {
-        // What we cannot read we cannot vouch for, and the copy leaves it alone.
+        // What we cannot read we cannot vouch for, so it is left alone.
         obstacles.insert(fs::path(file).filename().string());
       }
     }
@@ -126,7 +147,6 @@ std::optional<std::string> find_elf_program(const std::string& name) {
 std::vector<Finding> test_run(const Subject& subject, const RunRequest& request) {
   reset_jit_environment(false);
   const ProgramRunner runner(subject, request);
-  if (request.as) return rehearse(runner, *request.as);
   return request.jit ? JitRun(runner).run() : run_plainly(runner);
 }
 

@@ -7,26 +7,6 @@
 #include "support/error.hpp"
 
 namespace cuda_portable {
-namespace {
-
-/// compute_0, which no container holds, if there is none.
-ImageName plain_ptx_for(const Container& container, int sm) {
-  ImageName best{ImageKind::ptx, 0, Suffix::none};
-  for (const auto& image : container.images) {
-    if (image.name.is_plain_ptx() && image.name.sm <= sm && image.name.sm > best.sm) best = image.name;
-  }
-  return best;
-}
-
-/// Host code is expected to keep away from it on that GPU, or it has no portable form.
-bool is_for_other_gpus(const Container& container, const Origin& origin, int sm) {
-  if (plain_ptx_for(container, sm).sm != 0) return false;
-  const auto suits_gpu = [&](const Image& image) { return runs_on(image.name, sm) != Answer::no; };
-  return origin.owner == Owner::scoped || (container.role == ContainerRole::unit &&
-                                           std::none_of(container.images.begin(), container.images.end(), suits_gpu));
-}
-
-}  // namespace
 
 std::vector<Device> devices_to_test(const Driver& driver) {
   const auto& visible = driver.devices();
@@ -114,35 +94,30 @@ std::optional<Finding> find_hidden_jit(const Subject& subject, const Driver& dri
   return finding;
 }
 
-ImageFilter user_ptx_filter(const Subject& subject, std::optional<int> as_sm) {
-  // For each container to cut down: the one plain PTX to keep, or nothing for all of its PTX.
-  std::map<const Container*, std::optional<ImageName>> kept;
+ImageFilter user_ptx_filter(const Subject& subject) {
+  std::set<const Container*> narrowed;
   for (const auto& binary : subject.binaries()) {
     for (const auto& [container, origin] : binary.origins) {
       const bool is_users =
           origin.owner == Owner::target || origin.owner == Owner::library || origin.owner == Owner::scoped;
       if (!is_users || container->role == ContainerRole::embedded) continue;
-      if (as_sm && is_for_other_gpus(*container, origin, *as_sm)) continue;
       const bool is_exempt = binary.code.has_kernels(*container) && !subject.is_judged(binary, *container);
       if (is_exempt && container->role != ContainerRole::linked) continue;
-      auto& best = kept[container];
-      if (as_sm) best = plain_ptx_for(*container, *as_sm);
+      narrowed.insert(container);
     }
     // Hiding a linked cubin makes the driver link the inputs again.
     for (const auto& group : binary.code.link_groups()) {
       const bool has_users_input = std::any_of(group.inputs.begin(), group.inputs.end(),
-                                               [&](const Container* input) { return kept.contains(input); });
+                                               [&](const Container* input) { return narrowed.contains(input); });
       if (has_users_input) {
-        kept[group.linked];
+        narrowed.insert(group.linked);
       } else {
-        kept.erase(group.linked);
+        narrowed.erase(group.linked);
       }
     }
   }
-  return [kept](const Container& container, const Image& image) {
-    const auto found = kept.find(&container);
-    if (found == kept.end()) return true;
-    return found->second ? image.name == *found->second : image.name.kind == ImageKind::ptx;
+  return [narrowed](const Container& container, const Image& image) {
+    return !narrowed.contains(&container) || image.name.kind == ImageKind::ptx;
   };
 }
 

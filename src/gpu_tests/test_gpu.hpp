@@ -18,8 +18,7 @@ std::optional<Finding> check_jit_is_possible(const Subject& subject, const Drive
 /// The user's code that this GPU would JIT although the plan promised it a cubin.
 std::optional<Finding> find_hidden_jit(const Subject& subject, const Driver& driver, const Device& device);
 
-/// Shows the driver only the PTX of the user's code, and all of a vendor's. With `as_sm`, only the plain PTX that
-/// such a GPU would get; code that is meant for other GPUs is then left whole.
-ImageFilter user_ptx_filter(const Subject& subject, std::optional<int> as_sm = std::nullopt);
+/// Shows the driver only the PTX of the user's code, and all of a vendor's.
+ImageFilter user_ptx_filter(const Subject& subject);
 
 }  // namespace cuda_portable

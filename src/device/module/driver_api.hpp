@@ -93,6 +93,44 @@ struct GraphNode {
   KernelNode kernel;
 };
 
+struct DeviceLaunch {
+  KernelHandle function;
+  Extent grid;
+  Extent block;
+  unsigned dynamic_shared;
+  void* stream;
+  void** parameters;
+};
+
+struct DeviceResource {
+  int type;
+  std::array<char, 92> reserved;
+  unsigned multiprocessors;
+};
+
+/// How the properties of both a pool and a physical allocation begin.
+struct MemoryProperties {
+  int type;
+  int handle_types;
+  int location;
+  int device;
+};
+
+/// What a CUDA runtime gives the driver in place of a fatbin.
+struct FatbinWrapper {
+  unsigned magic;
+  int version;
+  const void* fatbin;
+  const void* const* link_inputs;  ///< In version 2; a null pointer ends them
+};
+
+inline constexpr int out_of_memory = 2;
+inline constexpr int device_location = 1;
+inline constexpr int multiprocessor_resource = 1;
+inline constexpr int ptx_input = 1;
+inline constexpr int fatbin_input = 2;
+inline constexpr int target_from_context_option = 8;
+inline constexpr int target_option = 9;
 inline constexpr int kernel_node_type = 0;
 inline constexpr int symbol_not_found_status = 1;
 

@@ -3,7 +3,9 @@
 
 namespace cuda_portable::audit {
 
-/// For a symbol of the driver or the shared runtime that the loader binds, or that dlsym looks up.
-void* bind_symbol(const char* symbol, void* real, bool is_dlsym);
+enum class Route { dlsym, linked, linked_at_start };
+
+/// For a symbol of the driver, the shared runtime or a compiler that the loader binds, or that dlsym looks up.
+void* bind_symbol(const char* symbol, void* real, Route route);
 
 }  // namespace cuda_portable::audit

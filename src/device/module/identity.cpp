@@ -68,13 +68,14 @@ KernelNeeds needs_for_occupancy(const KnownKernel& kernel) {
 int tell_kernel_attribute(int result, int* value, KernelAttribute attribute, KernelHandle handle) {
   if (result != 0) return result;
   const auto kernel = known_kernel(handle);
-  if (!kernel.has_image) {
-    log_event({.kind = EventKind::attribute_refused, .code = no_binary_for_gpu, .refusal = Refusal::no_image},
-              kernel.name);
-    return no_binary_for_gpu;
+  if (kernel.load_error != 0) {
+    log_event({.kind = EventKind::attribute_refused, .code = kernel.load_error, .refusal = Refusal::no_image}, kernel.name);
+    return kernel.load_error;
   }
   if (!kernel.is_held) return 0;
   if (attribute == KernelAttribute::binary_version) *value = kernel.cubin_sm;
+  // CUB chooses its launches by this.
+  if (attribute == KernelAttribute::ptx_version && kernel.ptx_sm != 0) *value = kernel.ptx_sm;
   if (attribute == KernelAttribute::registers) *value = needs_for_occupancy(kernel).registers;
   if (attribute == KernelAttribute::largest_block)
     *value = std::min(*value, largest_block(settings().gpu, kernel.needs));
@@ -171,17 +172,24 @@ void* wrap_tensor_map(Binding binding) {
   return settings().gpu.has_tensor_maps ? binding.real : Wrapper<refuse_tensor_map>::wrap(binding);
 }
 
-/// Code that is compiled at run time for the pretended GPU does not load on the real one.
-int load_code(const Call& call, Word a, Word b, Word c, Word d, Word e, Word f, Word g, Word h) {
-  const int result = call(a, b, c, d, e, f, g, h);
-  if (result == no_binary_for_gpu) log_event({EventKind::code_not_loaded, result});
-  return result;
+int get_resource(const Call& call, Word owner, DeviceResource* resource, int type) {
+  const int result = call(owner, resource, type);
+  if (result != 0 || type != multiprocessor_resource) return result;
+  resource->multiprocessors = static_cast<unsigned>(
+      told_attribute(DeviceAttribute::multiprocessors, static_cast<int>(resource->multiprocessors)));
+  return 0;
+}
+
+int set_stream_attribute(const Call& call, Word stream, LaunchAttributeId id, const LaunchAttributeValue* value) {
+  const bool sets_window = id == LaunchAttributeId::access_window && value != nullptr && value->access_window.bytes != 0;
+  if (!sets_window || settings().gpu.has_access_windows) return call(stream, id, value);
+  log_event({EventKind::attribute_refused, invalid_value, Refusal::access_window});
+  return invalid_value;
 }
 
 }  // namespace
 
 std::span<const Hook> identity_hooks() {
-  constexpr auto loads = Wrapper<load_code, slots_for_many_functions>::wrap;
   static constexpr auto hooks = std::to_array<Hook>({
       {"cuDeviceGetAttribute", Wrapper<get_device_attribute>::wrap, 1},
       {"cuDeviceComputeCapability", Wrapper<get_capability>::wrap, 1},
@@ -199,19 +207,11 @@ std::span<const Hook> identity_hooks() {
       {"cuOccupancyMaxPotentialClusterSize", Wrapper<get_cluster_occupancy>::wrap, 1},
       {"cuTensorMapEncodeTiled", wrap_tensor_map},
       {"cuTensorMapEncodeIm2col", wrap_tensor_map},
-      {"cuModuleLoad", loads},
-      {"cuModuleLoadData", loads},
-      {"cuModuleLoadDataEx", loads},
-      {"cuModuleLoadFatBinary", loads},
-      {"cuModuleGetFunction", loads},
-      {"cuLibraryLoadData", loads},
-      {"cuLibraryLoadFromFile", loads},
-      {"cuLibraryGetModule", loads},
-      {"cuLibraryGetKernel", loads},
-      {"cuKernelGetFunction", loads},
-      {"cuLinkAddData", loads},
-      {"cuLinkAddFile", loads},
-      {"cuLinkComplete", loads},
+      {"cuTensorMapEncodeIm2colWide", wrap_tensor_map},
+      {"cuDeviceGetDevResource", Wrapper<get_resource>::wrap},
+      {"cuCtxGetDevResource", Wrapper<get_resource>::wrap},
+      {"cuStreamGetDevResource", Wrapper<get_resource>::wrap},
+      {"cuStreamSetAttribute", Wrapper<set_stream_attribute>::wrap},
   });
   return hooks;
 }

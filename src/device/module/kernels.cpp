@@ -1,7 +1,9 @@
 #include "device/module/kernels.hpp"
 
-#include <cstring>
+#include <utility>
 
+#include "device/module/handle_map.hpp"
+#include "device/module/questions.hpp"
 #include "device/module/real_driver.hpp"
 #include "device/module/session.hpp"
 
@@ -11,7 +13,7 @@ namespace {
 struct KernelEntry {
   KernelHandle handle;
   std::uint64_t generation;  ///< The entry is free unless this is the present one
-  std::uint64_t failures_at_last_launch;
+  std::uint64_t period_of_last_launch;  ///< Each failure and each test starts a period
   std::optional<KnownKernel> kernel;
   std::optional<Launch> largest;
 };
@@ -22,6 +24,7 @@ std::size_t used_entries = 0;
 std::uint64_t generation = 1;
 std::uint64_t failure_count = 0;
 const char* last_kernel = "";
+HandleMap<int> loads_by_handle;
 
 void clear_entries() {
   ++generation;
@@ -41,13 +44,6 @@ KernelEntry& entry_of(KernelHandle handle) {
   }
 }
 
-const KernelRow* find_kernel_row(const char* symbol) {
-  const auto rows = rows_of(settings().kernels);
-  const auto found = std::partition_point(
-      rows.begin(), rows.end(), [&](const KernelRow& row) { return std::strcmp(text_at(row.symbol), symbol) < 0; });
-  return found != rows.end() && std::strcmp(text_at(found->symbol), symbol) == 0 ? &*found : nullptr;
-}
-
 std::optional<KnownKernel> ask_about_kernel(KernelHandle handle) {
   const auto ptx = handle == nullptr ? std::nullopt : real_kernel_attribute(handle, KernelAttribute::ptx_version);
   if (!ptx) return std::nullopt;
@@ -60,18 +56,31 @@ std::optional<KnownKernel> ask_about_kernel(KernelHandle handle) {
                                        attribute(KernelAttribute::cluster_height) *
                                        attribute(KernelAttribute::cluster_depth),
                      .is_held = settings().stands_in && *ptx <= settings().gpu.sm};
-  if (const auto* row = find_kernel_row(kernel.name)) {
-    kernel.needs.registers = row->registers;
-    kernel.needs.launch_bound = row->launch_bound;
-    kernel.cubin_sm = row->cubin_sm;
-    // Code that the GPU could run proves that this is another kernel of the same name.
-    kernel.has_image = row->cubin_sm != 0 || kernel.is_held;
-    if (row->cubin_sm == 0) kernel.cubin_sm = settings().gpu.sm;
-  }
+  kernel.is_rehearsed = kernel.is_held;
+  const auto told = settings().stands_in ? ask_for_kernel(load_of(handle), kernel.name) : KernelAnswer();
+  if (told.load == 0) return kernel;
+  kernel.needs.registers = told.registers;
+  kernel.needs.launch_bound = told.launch_bound;
+  kernel.cubin_sm = told.cubin_sm;
+  kernel.ptx_sm = told.ptx_sm;
+  kernel.load = told.load;
+  kernel.load_error = told.error;
+  kernel.is_rehearsed = told.is_rehearsed;
+  kernel.is_held = true;
   return kernel;
 }
 
 }  // namespace
+
+int load_of(const void* handle) {
+  const StateLock lock;
+  return loads_by_handle.find(handle).value_or(0);
+}
+
+void set_load_of(const void* handle, int load) {
+  const StateLock lock;
+  loads_by_handle.set(handle, load);
+}
 
 KnownKernel known_kernel(KernelHandle handle) {
   {
@@ -88,8 +97,8 @@ bool is_new_launch(KernelHandle handle, const Launch& launch) {
   const StateLock lock;
   auto& entry = entry_of(handle);
   last_kernel = entry.kernel ? entry.kernel->name : "";
-  bool is_new = !entry.largest || entry.failures_at_last_launch != failure_count;
-  entry.failures_at_last_launch = failure_count;
+  const auto period = failure_count + settings().test_number;
+  bool is_new = std::exchange(entry.period_of_last_launch, period) != period || !entry.largest;
   if (!entry.largest) entry.largest = launch;
   const auto raise = [&](auto Launch::*field) {
     if (launch.*field <= (*entry.largest).*field) return;

@@ -12,11 +12,17 @@ struct KnownKernel {
   int real_registers = 0;  ///< The best guess where that GPU would JIT
   int cubin_sm = 0;
   int cluster_blocks = 0;  ///< Set on the kernel, not on a launch
-  bool has_image = true;   ///< For the pretended GPU
-  /// It runs code that the pretended GPU could, so that GPU's limits apply. Code for a newer GPU chose its launch
-  /// for that one.
+  int ptx_sm = 0;
+  int load = 0;
+  int load_error = 0;  ///< On the pretended GPU
+  bool is_rehearsed = false;
+  /// The pretended GPU's limits apply. Code for a newer GPU that we did not see loaded chose its launch for that one.
   bool is_held = false;
 };
+
+/// Which of the tool's loads a module, a library or a kernel came from; 0 if none.
+int load_of(const void* handle);
+void set_load_of(const void* handle, int load);
 
 KnownKernel known_kernel(KernelHandle handle);
 /// Whether this launch tells the tool something new: the kernel's first or largest, or its first since a failure.

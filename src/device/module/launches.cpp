@@ -1,4 +1,5 @@
 // Every way to launch a kernel, held to the pretended GPU's limits and logged.
+#include "device/module/handle_map.hpp"
 #include "device/module/kernels.hpp"
 #include "device/module/outcomes.hpp"
 #include "device/module/real_driver.hpp"
@@ -27,12 +28,14 @@ int watch_launch(const Call& call, KernelHandle handle, Launch launch, bool retu
   Event event{.kind = EventKind::launched,
               .launch = launch,
               .kernel = kernel.needs,
-              .is_foreign = settings().stands_in && !kernel.is_held,
+              .load = kernel.load,
+ .is_foreign = settings().stands_in && !kernel.is_rehearsed,
               .returns_error = returns_error};
   if (kernel.is_held) event.refusal = find_refusal(settings().gpu, kernel.needs, launch);
-  if (!kernel.has_image) event.refusal = Refusal::no_image;
+  if (kernel.load_error != 0) event.refusal = Refusal::no_image;
   const bool is_refused = event.refusal != Refusal::none;
   event.code = is_refused ? error_of(event.refusal) : submit(kernel);
+  if (kernel.load_error != 0) event.code = kernel.load_error;
   if (event.code == 0) {
     if (!is_new_launch(handle, launch)) return 0;
     note_successful_launch();
@@ -105,6 +108,23 @@ struct NodeCall {
   }
 };
 
+/// Without their data, edges are ordinary ones. Code for a GPU before 9.0 lacks the wait that a programmatic edge needs.
+Word edge_data_for_gpu(Word edge_data) {
+  return settings().stands_in && !settings().gpu.has_clusters ? nullptr : edge_data;
+}
+
+int add_node_with_edges(const Call& call, Word made, Word graph, Word from, Word edge_data, Word count, const GraphNode* node) {
+  return NodeCall<GraphNode, Word, Word, Word, Word, Word>::handle(call, made, graph, from, edge_data_for_gpu(edge_data), count, node);
+}
+
+int add_edges(const Call& call, Word a, Word b, Word c, Word edge_data, Word count, Word mode) {
+  return call(a, b, c, edge_data_for_gpu(edge_data), count, mode);
+}
+
+int add_captured_edges(const Call& call, Word stream, Word from, Word edge_data, Word count, Word flags) {
+  return call(stream, from, edge_data_for_gpu(edge_data), count, flags);
+}
+
 int set_node_attribute(const Call& call, void* node, LaunchAttributeId id, const LaunchAttributeValue* value) {
   const bool is_limited = id == LaunchAttributeId::cooperative || id == LaunchAttributeId::cluster ||
                           id == LaunchAttributeId::access_window;
@@ -114,6 +134,43 @@ int set_node_attribute(const Call& call, void* node, LaunchAttributeId id, const
   add_attribute(launch, id, *value);
   return watch_launch(call, handle_of(*parameters), launch, true,
                       [&](const KnownKernel&) { return call(node, id, value); });
+}
+
+/// The deprecated launches take their block and their shared memory from earlier calls.
+HandleMap<Launch> prepared_launches;
+
+Launch prepared_launch(KernelHandle handle) {
+  const StateLock lock;
+  return prepared_launches.find(handle).value_or(Launch());
+}
+
+int prepare_launch(int result, KernelHandle handle, std::int64_t Launch::*field, std::int64_t value) {
+  auto launch = prepared_launch(handle);
+  launch.*field = value;
+  const StateLock lock;
+  if (result == 0) prepared_launches.set(handle, launch);
+  return result;
+}
+
+int set_block_shape(const Call& call, KernelHandle handle, int x, int y, int z) {
+  return prepare_launch(call(handle, x, y, z), handle, &Launch::threads, std::int64_t{x} * y * z);
+}
+
+int set_shared_size(const Call& call, KernelHandle handle, unsigned bytes) {
+  return prepare_launch(call(handle, bytes), handle, &Launch::dynamic_shared, bytes);
+}
+
+int launch_prepared(const Call& call, KernelHandle handle, Word width, Word height, Word stream) {
+  return watch_launch(call, handle, prepared_launch(handle), true,
+                      [&](const KnownKernel&) { return call(handle, width, height, stream); });
+}
+
+/// The driver demands the same kernel and the same sizes on every device.
+int launch_on_devices(const Call& call, const DeviceLaunch* launches, unsigned count, unsigned flags) {
+  if (launches == nullptr || count == 0) return call(launches, count, flags);
+  auto launch = launch_of(launches->grid, launches->block, launches->dynamic_shared);
+  launch.is_cooperative = true;
+  return watch_launch(call, launches->function, launch, true, [&](const KnownKernel&) { return call(launches, count, flags); });
 }
 
 }  // namespace
@@ -127,8 +184,18 @@ std::span<const Hook> launch_hooks() {
       {"cuGraphKernelNodeSetParams", Wrapper<NodeCall<KernelNode, Word>::handle>::wrap},
       {"cuGraphExecKernelNodeSetParams", Wrapper<NodeCall<KernelNode, Word, Word>::handle>::wrap},
       {"cuGraphAddNode", Wrapper<NodeCall<GraphNode, Word, Word, Word, Word>::handle>::wrap, 1},
-      {"cuGraphAddNode", Wrapper<NodeCall<GraphNode, Word, Word, Word, Word, Word>::handle>::wrap, 2},
-      {"cuGraphNodeSetParams", Wrapper<NodeCall<GraphNode, Word>::handle>::wrap, 1},
+      {"cuGraphAddNode", Wrapper<add_node_with_edges>::wrap, 2},
+{"cuGraphAddNode", Wrapper<add_node_with_edges>::wrap, 3},
+{"cuGraphAddDependencies", Wrapper<add_edges>::wrap, 2},
+{"cuStreamBeginCaptureToGraph", Wrapper<add_edges>::wrap, 1},
+{"cuStreamUpdateCaptureDependencies", Wrapper<add_captured_edges>::wrap, 2},
+{"cuFuncSetBlockShape", Wrapper<set_block_shape>::wrap},
+{"cuFuncSetSharedSize", Wrapper<set_shared_size>::wrap},
+{"cuLaunch", Wrapper<launch_prepared>::wrap},
+{"cuLaunchGrid", Wrapper<launch_prepared>::wrap},
+{"cuLaunchGridAsync", Wrapper<launch_prepared>::wrap},
+{"cuLaunchCooperativeKernelMultiDevice", Wrapper<launch_on_devices>::wrap},
+      {"cuGraphNodeSetParams", Wrapper<NodeCall<GraphNode, Word>::handle>::wrap},
       {"cuGraphExecNodeSetParams", Wrapper<NodeCall<GraphNode, Word, Word>::handle>::wrap, 1},
       {"cuGraphKernelNodeSetAttribute", Wrapper<set_node_attribute>::wrap, 1},
   });

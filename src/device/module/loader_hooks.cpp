@@ -2,7 +2,6 @@
 // its other half.
 #include <fnmatch.h>
 #include <link.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include <climits>
@@ -21,6 +20,7 @@ constexpr uintptr_t is_cuda = 2;
 constexpr uintptr_t role_bits = is_users | is_cuda;
 
 const link_map* driver_library = nullptr;
+bool has_started = false;
 
 bool is_left_alone(const char* file_name) {
   const auto patterns = rows_of(settings().left_alone);
@@ -34,21 +34,9 @@ void log_program() {
   log_event({EventKind::program}, path.data());
 }
 
-const char* find_copy(const char* path) {
-  struct stat wanted {};
-  if (settings().redirects.size == 0 || stat(path, &wanted) != 0) return nullptr;
-  for (const auto& [library, copy] : rows_of(settings().redirects)) {
-    struct stat known {};
-    if (stat(text_at(library), &known) != 0 || known.st_dev != wanted.st_dev || known.st_ino != wanted.st_ino) continue;
-    log_event({EventKind::redirected}, text_at(library));
-    return text_at(copy);
-  }
-  return nullptr;
-}
-
 uintptr_t meet_object(const link_map* object) {
   if (object->l_name[0] != '\0') log_event({EventKind::library}, object->l_name);
-  if (!settings().watches_driver) return 0;
+  if (!settings().watches_driver && !settings().chooses_code) return 0;
   const char* slash = std::strrchr(object->l_name, '/');
   const std::string_view name = slash == nullptr ? object->l_name : slash + 1;
   if (name == "libc.so.6") use_c_library(object);
@@ -56,6 +44,7 @@ uintptr_t meet_object(const link_map* object) {
     use_driver(driver_library = object);
     return is_cuda;
   }
+  if (name.starts_with("libnvrtc") || name.starts_with("libnvJitLink")) return is_cuda;
   if (name.starts_with("libcudart")) return is_cuda | is_users;
   return is_left_alone(name.data()) ? uintptr_t{0} : is_users;
 }
@@ -72,12 +61,6 @@ extern "C" {
   return version;
 }
 
-[[gnu::visibility("default")]] char* la_objsearch(const char* name, uintptr_t* /*cookie*/, unsigned flag) {
-  const bool is_path = flag != LA_SER_ORIG || std::strchr(name, '/') != nullptr;
-  const char* copy = is_path ? find_copy(name) : nullptr;
-  return const_cast<char*>(copy != nullptr ? copy : name);
-}
-
 [[gnu::visibility("default")]] unsigned la_objopen(link_map* map, Lmid_t space, uintptr_t* cookie) {
   const auto roles = space == LM_ID_BASE ? meet_object(map) : 0;
   *cookie = reinterpret_cast<uintptr_t>(map) | roles;
@@ -85,7 +68,9 @@ extern "C" {
          ((roles & is_cuda) != 0 ? unsigned{LA_FLG_BINDTO} : 0U);
 }
 
-[[gnu::visibility("default")]] void la_preinit(uintptr_t* /*cookie*/) { log_event({EventKind::started}); }
+[[gnu::visibility("default")]] void la_preinit(uintptr_t* /*cookie*/) {
+ has_started = true;
+ log_event({EventKind::started}); }
 
 [[gnu::visibility("default")]] unsigned la_objclose(uintptr_t* cookie) {
   const auto* object = reinterpret_cast<const link_map*>(*cookie & ~role_bits);  // NOLINT(performance-no-int-to-ptr)
@@ -100,7 +85,8 @@ extern "C" {
   // For dlsym the loader calls this if either side asked for it.
   if ((*asker & is_users) == 0 || (*definer & is_cuda) == 0) return symbol->st_value;
   auto* real = reinterpret_cast<void*>(symbol->st_value);  // NOLINT(performance-no-int-to-ptr)
-  return reinterpret_cast<uintptr_t>(bind_symbol(name, real, (*flags & LA_SYMB_DLSYM) != 0));
+  const auto linked = has_started ? Route::linked : Route::linked_at_start;
+  return reinterpret_cast<uintptr_t>(bind_symbol(name, real, (*flags & LA_SYMB_DLSYM) != 0 ? Route::dlsym : linked));
 }
 }
 // NOLINTEND(readability-inconsistent-declaration-parameter-name)

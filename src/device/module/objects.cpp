@@ -1,7 +1,6 @@
 #include "device/module/objects.hpp"
 
 #include <dlfcn.h>
-#include <sys/mman.h>
 
 #include <cstring>
 
@@ -37,9 +36,7 @@ ObjectFile::ObjectFile(const link_map* object) {
   bytes_ = map_file(object->l_name[0] == '\0' ? "/proc/self/exe" : object->l_name);
 }
 
-ObjectFile::~ObjectFile() {
-  if (!bytes_.empty()) munmap(const_cast<char*>(bytes_.data()), bytes_.size());
-}
+ObjectFile::~ObjectFile() { unmap(bytes_); }
 
 template <typename Row>
 std::span<const Row> ObjectFile::rows_at(std::size_t offset, std::size_t bytes) const {

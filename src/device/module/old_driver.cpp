@@ -1,5 +1,7 @@
 #include "device/module/old_driver.hpp"
 
+#include <unistd.h>
+
 #include "device/module/objects.hpp"
 #include "device/module/wrapper.hpp"
 
@@ -20,14 +22,19 @@ std::array<std::atomic<bool>, most_lacking_functions> was_refused;
   return call_requires_newer_driver;
 }
 
-template <std::size_t Index>
-int refuse() {
-  return refuse_call(Index, __builtin_return_address(0));
+[[gnu::noinline]] int stop_at_call(std::size_t index, const void* /*caller*/) {
+  stop_as_the_loader_would(rows_of(settings().lacking)[index]);
 }
 
-template <std::size_t... Index>
-void* refusing_function_at(std::size_t index, std::index_sequence<Index...> /*all*/) {
-  static constexpr std::array<int (*)(), sizeof...(Index)> functions{refuse<Index>...};
+template <auto Handler, std::size_t Index>
+int enter_lacking() {
+  return Handler(Index, __builtin_return_address(0));
+}
+
+template <auto Handler, std::size_t... Index>
+void* function_for(const LackingRow& row, std::index_sequence<Index...> /*all*/) {
+  static constexpr std::array<int (*)(), sizeof...(Index)> functions{enter_lacking<Handler, Index>...};
+  const auto index = static_cast<std::size_t>(&row - rows_of(settings().lacking).data());
   return index < functions.size() ? reinterpret_cast<void*>(functions[index]) : nullptr;
 }
 
@@ -48,15 +55,23 @@ const LackingRow* find_lacking(FunctionName function) {
 
 const LackingRow* find_lacking_at(std::string_view name, int version) {
   for (const auto& row : rows_of(settings().lacking)) {
-    // Asked with any other version, an old driver gives the revision that it has.
-    if ((row.revision == 1 || row.since == version) && name == text_at(row.name)) return &row;
+    if ((row.revision == 1 || row.since <= version) && name == text_at(row.name)) return &row;
   }
   return nullptr;
 }
 
 void* refusing_function(const LackingRow& row) {
-  return refusing_function_at(static_cast<std::size_t>(&row - rows_of(settings().lacking).data()),
-                              std::make_index_sequence<most_lacking_functions>());
+  return function_for<refuse_call>(row, std::make_index_sequence<most_lacking_functions>());
+}
+
+void stop_as_the_loader_would(const LackingRow& row) {
+  constexpr int loader_failure = 127;
+  log_event({EventKind::function_unlinked, row.since}, text_at(row.name));
+  _exit(loader_failure);
+}
+
+void* stopping_function(const LackingRow& row) {
+  return function_for<stop_at_call>(row, std::make_index_sequence<most_lacking_functions>());
 }
 
 void* withhold_function(const LackingRow& row) {

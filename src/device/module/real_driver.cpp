@@ -16,6 +16,9 @@ struct DriverFunctions {
   void* occupancy = nullptr;
   void* kernel_node = nullptr;
   void* query_stream = nullptr;
+  void* load_module = nullptr;
+  void* load_library = nullptr;
+  void* add_to_link = nullptr;
 } driver;
 
 template <typename... Args>
@@ -23,13 +26,17 @@ int ask(void* function, Args... args) {
   return function == nullptr ? not_supported : reinterpret_cast<int (*)(Args...)>(function)(args...);
 }
 
+}  // namespace
+
 int current_device() {
   int device = 0;
   ask(driver.current_device, &device);
   return device;
 }
 
-}  // namespace
+void* real_load_module() { return driver.load_module; }
+void* real_load_library() { return driver.load_library; }
+void* real_add_to_link() { return driver.add_to_link; }
 
 void use_driver(const link_map* library) {
   const ObjectFile file(library);
@@ -41,7 +48,8 @@ void use_driver(const link_map* library) {
             file.function("cuDeviceGetAttribute"),
             file.function("cuOccupancyMaxActiveBlocksPerMultiprocessor"),
             file.function("cuGraphKernelNodeGetParams_v2"),
-            file.function("cuStreamQuery")};
+            file.function("cuStreamQuery"),
+ file.function("cuModuleLoadData"), file.function("cuLibraryLoadData"), file.function("cuLinkAddData_v2")};
 }
 
 std::optional<int> real_kernel_attribute(KernelHandle handle, KernelAttribute attribute) {

@@ -18,6 +18,7 @@ namespace {
 
 std::string_view settings_bytes;
 std::array<char, PATH_MAX> events_path;
+std::array<char, PATH_MAX> folder_path;
 
 }  // namespace
 
@@ -26,10 +27,19 @@ std::string_view map_file(const char* path) {
   if (descriptor < 0) return {};
   struct stat status {};
   const auto size = fstat(descriptor, &status) == 0 ? static_cast<std::size_t>(status.st_size) : 0;
-  const void* start = mmap(nullptr, size, PROT_READ, MAP_PRIVATE, descriptor, 0);
+  const void* start = mmap(nullptr, size, PROT_READ, MAP_SHARED, descriptor, 0);
   close(descriptor);
   // NOLINTNEXTLINE(performance-no-int-to-ptr): MAP_FAILED
   return start == MAP_FAILED ? std::string_view() : std::string_view(static_cast<const char*>(start), size);
+}
+
+void unmap(std::string_view bytes) {
+  if (!bytes.empty()) munmap(const_cast<char*>(bytes.data()), bytes.size());
+}
+
+char* map_memory(std::size_t size) {
+  void* start = mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  return start == MAP_FAILED ? nullptr : static_cast<char*>(start);  // NOLINT(performance-no-int-to-ptr)
 }
 
 bool open_session() {
@@ -38,11 +48,14 @@ bool open_session() {
   std::array<char, PATH_MAX> settings_path{};
   std::snprintf(settings_path.data(), settings_path.size(), "%s/%s", folder, settings_file);
   std::snprintf(events_path.data(), events_path.size(), "%s/%s", folder, events_file);
+  std::snprintf(folder_path.data(), folder_path.size(), "%s", folder);
   settings_bytes = map_file(settings_path.data());
   return settings_bytes.size() >= sizeof(Settings);
 }
 
 const Settings& settings() { return *reinterpret_cast<const Settings*>(settings_bytes.data()); }
+
+const char* session_folder() { return folder_path.data(); }
 
 const char* text_at(Offset offset) { return settings_bytes.data() + offset; }
 

@@ -15,6 +15,7 @@ namespace cuda_portable::audit {
 /// False if the tool's files cannot be read.
 bool open_session();
 const Settings& settings();
+const char* session_folder();
 const char* text_at(Offset offset);
 
 template <typename Row>
@@ -26,6 +27,9 @@ void log_event(Event event, const char* name = "");
 
 /// Empty if the file cannot be read.
 std::string_view map_file(const char* path);
+/// Zeroed; null if there is none to be had.
+char* map_memory(std::size_t size);
+void unmap(std::string_view bytes);
 
 /// Guards all of the module's state. It is never held during a call into the driver.
 class StateLock {

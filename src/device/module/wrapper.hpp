@@ -69,5 +69,8 @@ inline constexpr std::size_t slots_for_many_functions = 64;
 std::span<const Hook> launch_hooks();
 std::span<const Hook> outcome_hooks();
 std::span<const Hook> identity_hooks();
+std::span<const Hook> load_hooks();
+std::span<const Hook> compiler_hooks();
+std::span<const Hook> memory_hooks();
 
 }  // namespace cuda_portable::audit

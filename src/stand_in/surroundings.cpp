@@ -1,0 +1,59 @@
+#include "stand_in/surroundings.hpp"
+
+#include <fmt/format.h>
+
+#include <fstream>
+
+#include "device/environment.hpp"
+#include "embedded/python_pytest_plugin.hpp"
+#include "embedded/python_sitecustomize.hpp"
+#include "embedded/python_stand_in.hpp"
+#include "support/text.hpp"
+
+namespace cuda_portable {
+
+fs::path cache_for_pair(int pretended_sm, int real_sm, const fs::path& fallback) {
+  fs::path root = environment_value("XDG_CACHE_HOME").value_or("");
+  if (!root.is_absolute()) root = fs::path(environment_value("HOME").value_or("")) / ".cache";
+  const auto name = fmt::format("as-{}-on-{}", pretended_sm, real_sm);
+  auto folder = root / "cuda-portable" / name;
+  std::error_code failed;
+  if (root.is_absolute()) fs::create_directories(folder, failed);
+  return root.is_absolute() && std::ofstream(folder / "last-used").is_open() ? folder : fallback / name;
+}
+
+std::map<std::string, std::string> compiler_variables(const fs::path& cache) {
+  std::map<std::string, std::string> variables{
+      {"XLA_FLAGS", before_inherited("--xla_gpu_generate_line_info=true", "XLA_FLAGS", ' ')},
+      {"TRITON_DISABLE_LINE_INFO", "0"},
+      {"CUDA_CACHE_DISABLE", "0"},
+      {"CUDA_CACHE_MAXSIZE", "4294967295"}};
+  for (const char* name : {"CUDA_CACHE_PATH", "TRITON_CACHE_DIR", "TORCHINDUCTOR_CACHE_DIR", "PYTORCH_KERNEL_CACHE_PATH",
+                           "TORCH_EXTENSIONS_DIR", "CUPY_CACHE_DIR", "NUMBA_CACHE_DIR", "JAX_COMPILATION_CACHE_DIR", "WARP_CACHE_PATH"}) {
+    const auto folder = cache / to_lower(name);
+    // PyTorch does not make its own.
+    fs::create_directories(folder);
+    variables[name] = folder.string();
+  }
+  return variables;
+}
+
+std::map<std::string, std::string> prepare_python(const fs::path& folder, int pretended_sm, int real_sm) {
+  const auto package = folder / "_cuda_portable_run";
+  const auto metadata = folder / "_cuda_portable_run-1.dist-info";
+  for (const auto& each : {package, metadata}) fs::create_directories(each);
+  write_file_atomically(folder / "sitecustomize.py", embedded::python_sitecustomize);
+  write_file_atomically(package / "__init__.py", "");
+  write_file_atomically(package / "_stand_in.py", embedded::python_stand_in);
+  write_file_atomically(package / "pytest_plugin.py", embedded::python_pytest_plugin);
+  write_file_atomically(metadata / "METADATA", "Metadata-Version: 2.1\nName: _cuda_portable_run\nVersion: 1\n");
+  // The wheel's entry point has the same name, and pytest loads only the first.
+  write_file_atomically(metadata / "entry_points.txt", "[pytest11]\ncuda_portable = _cuda_portable_run.pytest_plugin\n");
+  // PyTorch's memory-efficient attention has one family of kernels before 8.0 and another after, and each is hollow in
+  // the other's cubins.
+  const bool steers = (pretended_sm < 80) != (real_sm < 80);
+  return {{"PYTHONPATH", before_inherited(fs::absolute(folder).string(), "PYTHONPATH")},
+          {"CUDA_PORTABLE_STEER_ATTENTION", steers ? "1" : ""}};
+}
+
+}  // namespace cuda_portable
