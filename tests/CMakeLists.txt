@@ -15,11 +15,13 @@ endforeach()
 
 # The driver's test double, as of today and as before R550. Plain programs load it, so it takes no sanitizer.
 foreach(era IN ITEMS current before_r550)
-  add_library(libcuda_${era} SHARED double/libcuda.cpp double/libcuda_launches.cpp)
+  add_library(libcuda_${era} SHARED double/libcuda.cpp double/libcuda_launches.cpp double/libcuda_memory.cpp)
   add_library(jit_compiler_${era} SHARED double/jit_compiler.cpp)
   set_target_properties(libcuda_${era} PROPERTIES OUTPUT_NAME cuda)
   target_include_directories(libcuda_${era} SYSTEM PRIVATE "${zstd_INCLUDE_DIR}" "${lz4_INCLUDE_DIR}")
   target_link_libraries(libcuda_${era} PRIVATE "${zstd_LIBRARY}" "${lz4_LIBRARY}")
+  # As in the real driver, its calls of its own functions pass no audit module.
+  target_link_options(libcuda_${era} PRIVATE LINKER:-Bsymbolic)
   set_target_properties(jit_compiler_${era} PROPERTIES OUTPUT_NAME nvidia-ptxjitcompiler)
   foreach(library IN ITEMS libcuda_${era} jit_compiler_${era})
     set_target_properties(

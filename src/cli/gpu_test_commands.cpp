@@ -16,7 +16,8 @@ namespace {
 
 std::vector<Gpu> gpus_to_stand_in_for(const FleetChoice& choice) {
   if (choice.gpus.empty() && choice.preset.empty()) return {};
-  if (std::any_of(choice.gpus.begin(), choice.gpus.end(), [](const std::string& list) { return split(list, ",;").empty(); }))
+  if (std::any_of(choice.gpus.begin(), choice.gpus.end(),
+                  [](const std::string& list) { return split(list, ",;").empty(); }))
     throw InputError("--as needs a GPU, such as T4 or 7.5");
   const auto settings = choice.settings();
   auto gpus = parse_gpu_list(settings.gpus);
@@ -35,9 +36,11 @@ int rehearse_each(const Subject& subject, const RunRequest& request, const std::
     results.push_back(rehearse(runner, gpu));
     if (!as_json) fmt::print("{}", rehearsal_as_text(results.back()));
   }
-  if (as_json || results.size() > 1) fmt::print("{}", as_json ? rehearsals_as_json(results) : rehearsals_as_table(results));
+  if (as_json || results.size() > 1)
+    fmt::print("{}", as_json ? rehearsals_as_json(results) : rehearsals_as_table(results));
   const auto any_has = [&](std::string_view outcome) {
-    return std::any_of(results.begin(), results.end(), [&](const RehearsalResult& each) { return each.outcome() == outcome; });
+    return std::any_of(results.begin(), results.end(),
+                       [&](const RehearsalResult& each) { return each.outcome() == outcome; });
   };
   return any_has("failed") ? exit_finding : any_has("skipped") ? exit_cannot_test : exit_fine;
 }
@@ -54,11 +57,13 @@ int run_command(const TestOptions& options) {
   require_linux("run", "it watches the program, and stands in for other GPUs, through Linux's loader");
   RunRequest request{options.command, options.jit, {}, options.timeout_seconds, std::nullopt, options.json};
   const auto pretended = gpus_to_stand_in_for(options.as);
-  if (pretended.empty() && (options.memory || options.json)) throw InputError("--memory and --json need --as or --preset");
+  if (pretended.empty() && (options.memory || options.json))
+    throw InputError("--memory and --json need --as or --preset");
   const auto inherited = pretended.empty() ? "" : environment_value("CUDA_PORTABLE_MEMORY").value_or("");
   if (options.memory || !inherited.empty()) request.memory = parse_memory(options.memory.value_or(inherited));
   const auto run = [&](const Subject& subject) {
-    return pretended.empty() ? print_findings(test_run(subject, request)) : rehearse_each(subject, request, pretended, options.json);
+    return pretended.empty() ? print_findings(test_run(subject, request))
+                             : rehearse_each(subject, request, pretended, options.json);
   };
   for (const auto& list : options.gpus) {
     for (auto& gpu : parse_gpu_list(list)) request.other_gpus.push_back(std::move(gpu));

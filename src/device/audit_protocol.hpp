@@ -113,8 +113,8 @@ struct Event {
   Launch launch{};
   KernelNeeds kernel{};
   int load = 0;
-  std::uint64_t bytes = 0;  ///< Of an allocation
-  bool is_foreign = false;  ///< The kernel does not run the pretended GPU's code
+  std::uint64_t bytes = 0;     ///< Of an allocation
+  bool is_foreign = false;     ///< The kernel does not run the pretended GPU's code
   bool returns_error = false;  ///< Launched by a call whose result the program may have read, unlike <<<...>>>
   int process = 0;
   int thread = 0;

@@ -16,14 +16,16 @@ bool does_no_work(const Kernel* kernel) {
 
 Obstacle explain_failed_code(const Stage& stage, const AuditEvent& event) {
   const auto* piece = stage.loaded.find(event.load);
-  const auto failure = fmt::format("code for {} did not load on this GPU ({})", gpu_phrase(stage.gpu), describe_error(event.code));
+  const auto failure =
+      fmt::format("code for {} did not load on this GPU ({})", gpu_phrase(stage.gpu), describe_error(event.code));
   // Invalid PTX and a link that fails are the program's own, unless we changed the text.
   const bool may_be_own = event.code == invalid_ptx || event.code == link_failed;
   if (piece == nullptr) return may_be_own ? Obstacle() : failure;
   const auto& choice = piece->choice;
   if (choice.fidelity == Fidelity::refused) return std::nullopt;
   if (choice.fidelity != Fidelity::rehearsed) return fmt::format("{}: {}", failure, choice.lack);
-  const bool was_changed = choice.is_retargeted || (choice.ours != nullptr && choice.ours->name.kind == ImageKind::cubin);
+  const bool was_changed =
+      choice.is_retargeted || (choice.ours != nullptr && choice.ours->name.kind == ImageKind::cubin);
   return may_be_own && !was_changed ? Obstacle() : failure;
 }
 
@@ -31,7 +33,8 @@ Obstacle explain_launched_code(const Stage& stage, const AuditEvent& event) {
   const auto* piece = stage.loaded.find(event.load);
   if (piece == nullptr) {
     if (!event.is_foreign) return std::nullopt;
-    return fmt::format("{} is in code that we did not see loaded, and ran its image for the real GPU", kernel_phrase(event.name));
+    return fmt::format("{} is in code that we did not see loaded, and ran its image for the real GPU",
+                       kernel_phrase(event.name));
   }
   const auto& [code, choice] = *piece;
   if (choice.reads_multiprocessor_id && stage.pretence.gpu.multiprocessors != 0)
@@ -44,7 +47,8 @@ Obstacle explain_launched_code(const Stage& stage, const AuditEvent& event) {
                                    does_no_work(find_kernel_in(*code, choice.ours, event.name)) &&
                                    !does_no_work(find_kernel_in(*code, choice.theirs, event.name));
   if (!is_hollow_only_here) return std::nullopt;
-  return fmt::format("{} is hollow in the {} that ran here, since {}", kernel_phrase(event.name), choice.ours->name.text(), choice.lack);
+  return fmt::format("{} is hollow in the {} that ran here, since {}", kernel_phrase(event.name),
+                     choice.ours->name.text(), choice.lack);
 }
 
 /// Something that the pretended GPU allows and the real one refused.
@@ -76,9 +80,11 @@ Obstacle explain_event(const Stage& stage, const AuditEvent& event) {
       return is_about_code ? explain_failed_code(stage, event) : explain_shortfall(stage, event);
     }
     case memory_failed:
-      return fmt::format("this GPU had no room for another {}, and {} would have", format_bytes(event.bytes), gpu_phrase(stage.gpu));
+      return fmt::format("this GPU had no room for another {}, and {} would have", format_bytes(event.bytes),
+                         gpu_phrase(stage.gpu));
     case version_asked:
-      return "it asks a static CUDA runtime for the driver's version, and that answer cannot be changed, so on the older "
+      return "it asks a static CUDA runtime for the driver's version, and that answer cannot be changed, so on the "
+             "older "
              "driver it may avoid the call that was refused. Link the shared CUDA runtime";
     default: return std::nullopt;
   }

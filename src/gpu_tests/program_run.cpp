@@ -21,7 +21,9 @@ bool has_started_subject(const Subject& subject, const std::vector<std::string>&
   const auto programs = log.names_of(EventKind::program);
   for (const auto& traced : subject.binaries()) {
     const auto& binary = traced.code.binary();
-    const auto is_it = [&](const std::string& word) { return is_same_file(find_program(word).value_or(word), binary.path); };
+    const auto is_it = [&](const std::string& word) {
+      return is_same_file(find_program(word).value_or(word), binary.path);
+    };
     if (binary.dynamic.interpreter.empty() || std::none_of(command.begin(), command.end(), is_it)) continue;
     return log.has(EventKind::driver_watched) || std::any_of(programs.begin(), programs.end(), is_it);
   }
@@ -39,7 +41,8 @@ std::vector<std::string> with_output_on_standard_error(std::vector<std::string> 
 /// thread-local data.
 bool was_stopped_by_loader(const ProgramRun& run) {
   constexpr int loader_failure = 127;
-  return run.result.exit_code == loader_failure && run.audit.has_unstarted_program() && !run.audit.has(EventKind::function_unlinked);
+  return run.result.exit_code == loader_failure && run.audit.has_unstarted_program() &&
+         !run.audit.has(EventKind::function_unlinked);
 }
 
 }  // namespace
@@ -97,7 +100,8 @@ ProgramRun ProgramRunner::run(const RunSetup& setup) const {
     Progress progress;
     if (!is_plain) audited.while_waiting = [&] { progress.show("Running, with JIT"); };
     std::optional<QuestionServer> server;
-    if (setup.answer) server.emplace(folder(), [&](ProgramQuestion question) { return setup.answer(std::move(question), loader); });
+    if (setup.answer)
+      server.emplace(folder(), [&](ProgramQuestion question) { return setup.answer(std::move(question), loader); });
     run.result = run_process(audited);
     server.reset();
     progress.clear();
@@ -159,7 +163,7 @@ void ProgramRunner::require_jit_evidence(ProgramRun& run) const {
                         {},
                         {"give it ARGS or a COMMAND under which it launches kernels, or say NO_RUN"}});
   } else if (const auto& main = subject_.binaries().front().code.binary();
-             !main.dynamic.soname.empty() && 
+             !main.dynamic.soname.empty() &&
              !any_loaded([&](const std::string& path) { return is_same_file(path, main.path); })) {
     findings.push_back({codes::nothing_jitted,
                         Severity::error,

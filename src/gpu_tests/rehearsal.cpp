@@ -5,12 +5,13 @@
 #include <algorithm>
 #include <climits>
 
-#include "compat/errors.hpp"
 #include "compat/gpu_limits.hpp"
 #include "device/environment.hpp"
 #include "findings/finding.hpp"
 #include "gpu_tests/launch_wording.hpp"
 #include "gpu_tests/obstacles.hpp"
+#include "gpu_tests/other_gpus.hpp"
+#include "gpu_tests/subject_survey.hpp"
 #include "gpu_tests/suite_judge.hpp"
 #include "stand_in/product_size.hpp"
 #include "stand_in/surroundings.hpp"
@@ -54,32 +55,6 @@ std::optional<Version> cuda_of_driver(const Version& driver) {
   return cuda;
 }
 
-bool has_ptx_that_reads_multiprocessor_id(const Subject& subject, int sm) {
-  for (const auto& binary : subject.binaries()) {
-    const auto images = binary.code.readable_images([&](const Container& container, const Image& image) {
-      return image.name.kind == ImageKind::ptx && image.name.sm <= sm && subject.is_judged(binary, container);
-    });
-    if (std::any_of(images.begin(), images.end(), [](const Image* ptx) { return reads_multiprocessor_id(ptx->unpack()); })) return true;
-  }
-  return false;
-}
-
-/// The first reason for which the subject does not run on the GPU's declared driver.
-std::optional<Finding> find_driver_failure(const Subject& subject, const Gpu& gpu) {
-  const auto machine = Machine::of(gpu);
-  if (!machine.driver) return std::nullopt;
-  for (const auto& traced : judge_subject(subject, machine)) {
-    const int error = traced.outcome.error;
-    if (error != insufficient_driver && error != no_device && error != unsupported_ptx_version && error != invalid_image) continue;
-    auto finding = failure_finding(subject.name(), gpu, traced.outcome);
-    traced.add_to(finding);
-    if (const auto remedy = remedy_outside_the_images(traced.outcome.cause(), Reader::builder)) finding.add_fix(*remedy);
-    if (subject.plan() && subject.plan()->warn_only) finding.severity = Severity::warning;
-    return finding;
-  }
-  return std::nullopt;
-}
-
 class Rehearsal {
  public:
   Rehearsal(const ProgramRunner& runner, const Gpu& asked)
@@ -91,18 +66,30 @@ class Rehearsal {
 
   RehearsalResult run() {
     const auto limits = limits_of(gpu_.sm);
-    stands_in_ = limits && is_watching_allowed();
+    has_bound_vendor_code_ =
+        has_vendor_code_for_that_gpu_alone(runner_.subject(), gpu_.sm, runner_.driver().machine(runner_.device()));
+    stands_in_ = limits && is_watching_allowed() && !has_bound_vendor_code_;
     if (stands_in_) {
       pretend(*limits);
+    } else if (has_bound_vendor_code_) {
+      remarks_.push_back({codes::stand_in_limited,
+                          Severity::warning,
+                          "the program saw the real GPU, since an NVIDIA library is linked statically.",
+                          {"Told of the other GPU, the library would choose code that does not run here. So only the "
+                           "device code was rehearsed, and the host code's choices were not."},
+                          {"link the shared library, which goes on seeing the real GPU"}});
     } else {
-      remarks_.push_back(note(codes::stand_in_limited, fmt::format("The program saw the real GPU, since {}.",
-          limits ? "CUDA_PORTABLE_WATCH is off" : "we do not know that one's limits")));
+      remarks_.push_back(note(codes::stand_in_limited,
+                              fmt::format("The program saw the real GPU, since {}.",
+                                          limits ? "CUDA_PORTABLE_WATCH is off" : "we do not know that one's limits")));
     }
     auto environment = compiler_variables(cache_);
-    environment.merge(prepare_python(runner_.folder() / "python", stands_in_ ? gpu_.sm : runner_.device().sm, runner_.device().sm));
+    environment.merge(
+        prepare_python(runner_.folder() / "python", stands_in_ ? gpu_.sm : runner_.device().sm, runner_.device().sm));
     environment["CUDA_PORTABLE_RUN_AS"] = std::to_string(gpu_.sm);
-    auto run = runner_.run({[this](ProgramQuestion question, LoaderAudit& loader) { return answer(std::move(question), loader); },
-                            stands_in_ ? &pretence_ : nullptr, environment});
+    auto run = runner_.run(
+        {[this](ProgramQuestion question, LoaderAudit& loader) { return answer(std::move(question), loader); },
+         stands_in_ ? &pretence_ : nullptr, environment});
     suite_.take({run.audit.events.begin() + static_cast<std::ptrdiff_t>(events_taken_), run.audit.events.end()});
     return judge(std::move(run));
   }
@@ -119,11 +106,13 @@ class Rehearsal {
     const auto size = size_of_product(gpu_);
     pretence_.gpu = limits;
     pretence_.gpu.multiprocessors = size.multiprocessors;
-    pretence_.gpu_name = fmt::format("NVIDIA {} (stand-in)", gpu_.product.empty() ? "GPU " + dotted_capability(gpu_.sm) : gpu_.product);
+    pretence_.gpu_name =
+        fmt::format("NVIDIA {} (stand-in)", gpu_.product.empty() ? "GPU " + dotted_capability(gpu_.sm) : gpu_.product);
     pretence_.memory = runner_.request().memory.value_or(size.memory);
     if (size.multiprocessors != 0 && has_ptx_that_reads_multiprocessor_id(runner_.subject(), gpu_.sm)) {
       pretence_.gpu.multiprocessors = 0;
-      remarks_.push_back(note(codes::stand_in_limited, "A kernel reads %smid, so the program saw the real number of multiprocessors."));
+      remarks_.push_back(note(codes::stand_in_limited,
+                              "A kernel reads %smid, so the program saw the real number of multiprocessors."));
     }
     const auto driver = pretended_machine().driver;
     const auto cuda = driver ? cuda_of_driver(*driver) : std::nullopt;
@@ -137,7 +126,8 @@ class Rehearsal {
       case audit::Topic::code: {
         const int load = loaded_.add(std::move(parts));
         const auto& choice = loaded_.find(load)->choice;
-        return pack_code_answer({load, choice.error}, choice.parts);
+        // A program that sees the real GPU may rightly load code for it.
+        return pack_code_answer({load, stands_in_ ? choice.error : 0}, choice.parts);
       }
       case audit::Topic::kernel: return bytes_of_value(loaded_.describe_kernel(header.load, parts.at(0)));
       case audit::Topic::link_output: loaded_.remember_link_output(parts.at(0)); break;
@@ -157,17 +147,21 @@ class Rehearsal {
     RehearsalResult result{gpu_};
     if (driver_failure_) result.findings.push_back(*driver_failure_);
     if (!run.audit.has(audit::EventKind::program) || (!run.has_started_subject && loaded_.pieces().empty())) {
-      result.skip = "our audit module did not load into the program, so nothing was rehearsed. It needs a program for this CPU "
-          "that is linked dynamically against glibc, LD_AUDIT left in its environment, and a TMPDIR that allows execution";
+      result.skip =
+          "our audit module did not load into the program, so nothing was rehearsed. It needs a program for this CPU "
+          "that is linked dynamically against glibc, LD_AUDIT left in its environment, and a TMPDIR that allows "
+          "execution";
       return result;
     }
     for (const auto& event : run.audit.events) {
-      if (event.kind == audit::EventKind::launched) (event.is_foreign ? result.not_rehearsed : result.rehearsed).insert(event.name);
+      if (event.kind == audit::EventKind::launched)
+        (event.is_foreign || !stands_in_ ? result.not_rehearsed : result.rehearsed).insert(event.name);
     }
     // What the stand-in did to the tests that it could not carry is in the logs too.
     if (!suite_.skipped().empty()) {
       std::erase_if(run.findings, [](const Finding& each) {
-        return each.code == codes::kernel_not_loaded || each.code == codes::launch_failed || each.code == codes::device_fault;
+        return each.code == codes::kernel_not_loaded || each.code == codes::launch_failed ||
+               each.code == codes::device_fault;
       });
     }
     const auto unclaimed = suite_.unclaimed();
@@ -175,7 +169,10 @@ class Rehearsal {
     append(faults, judge_faults_as(stage_, unclaimed));
     const bool has_failed = has_errors(run.findings);
     if (has_failed && faults.empty() && !suite_.has_failed_test()) {
-      if (const auto obstacle = find_obstacle_to_rehearsal(stage_, unclaimed.events)) {
+      const auto obstacle = has_bound_vendor_code_ ? "its host code saw the real GPU, and may have chosen kernels that "
+                                                     "the other lacks. Dispatch on CUDA_PORTABLE_RUN_AS where it is set"
+                                                   : find_obstacle_to_rehearsal(stage_, unclaimed.events);
+      if (obstacle) {
         result.skip = fmt::format("the program failed as {}, which proves nothing: {}", gpu_phrase(gpu_), *obstacle);
         run.findings.clear();
       }
@@ -184,18 +181,24 @@ class Rehearsal {
     append(result.findings, std::move(run.findings));
     append(result.findings, std::move(faults));
     append(result.findings, explain_refused_requests(stage_, run.audit, has_failed));
+    if (has_bound_vendor_code_) append(result.findings, hold_launches_against(runner_, run.audit, {gpu_}));
     add_remarks(run.audit, has_failed);
     append(result.findings, std::move(remarks_));
     return result;
   }
 
   [[nodiscard]] Finding summarise(const RehearsalResult& result) const {
-    auto summary = note(codes::summary, fmt::format("{} {}{}; CUDA_PORTABLE_RUN_AS={}.", stands_in_ ? "Stood in for" : "Rehearsed the device code of",
-        gpu_phrase(gpu_), pretence_.memory == 0 ? "" : " with " + format_bytes(pretence_.memory), gpu_.sm));
+    auto summary = note(
+        codes::summary,
+        fmt::format("{} {}{}; CUDA_PORTABLE_RUN_AS={}.", stands_in_ ? "Stood in for" : "Rehearsed the device code of",
+                    gpu_phrase(gpu_), pretence_.memory == 0 ? "" : " with " + format_bytes(pretence_.memory), gpu_.sm));
     if (stands_in_) {
-      summary.details.push_back(fmt::format("{} ran as that GPU's code, and {} did not.", count_of(result.rehearsed.size(), "kernel"), result.not_rehearsed.size()));
+      summary.details.push_back(fmt::format("{} ran as that GPU's code, and {} did not.",
+                                            count_of(result.rehearsed.size(), "kernel"), result.not_rehearsed.size()));
     }
-    if (pretence_.driver_cuda) summary.details.push_back(fmt::format("Driver functions newer than CUDA {} were taken away.", pretence_.driver_cuda->text()));
+    if (pretence_.driver_cuda)
+      summary.details.push_back(
+          fmt::format("Driver functions newer than CUDA {} were taken away.", pretence_.driver_cuda->text()));
     return summary;
   }
 
@@ -207,22 +210,28 @@ class Rehearsal {
     }
     for (const auto& lack : lacks) remarks_.push_back(note(codes::stand_in_limited, lack));
     if (was_steered_) {
-      remarks_.push_back(note(codes::stand_in_limited, "PyTorch was steered away from memory-efficient attention, whose kernels "
+      remarks_.push_back(note(codes::stand_in_limited,
+                              "PyTorch was steered away from memory-efficient attention, whose kernels "
                               "for that GPU are hollow in the cubins that run here."));
     }
     if (const auto& skipped = suite_.skipped(); !skipped.empty()) {
       const auto& [test, reason] = *skipped.begin();
-      remarks_.push_back({codes::stand_in_limited, Severity::warning, fmt::format("the stand-in could not carry {}.", count_of(skipped.size(), "test")),
+      remarks_.push_back({codes::stand_in_limited,
+                          Severity::warning,
+                          fmt::format("the stand-in could not carry {}.", count_of(skipped.size(), "test")),
                           {fmt::format("{} was skipped: {}.", test, reason)}});
     }
     if (!log.has(audit::EventKind::driver_watched)) {
-      remarks_.push_back(note(codes::not_watched, "Not watched: the program took none of the driver's functions that we stand in for."));
+      remarks_.push_back(note(codes::not_watched,
+                              "Not watched: the program took none of the driver's functions that we stand in for."));
     }
     // A program may rightly find that this GPU is not for it, or only describe it.
     if (loaded_.pieces().empty() && !has_failed) {
       const bool is_suspect = runner_.subject().has_kernels() && !log.has(audit::EventKind::driver_watched);
-      remarks_.push_back({codes::nothing_jitted, is_suspect ? Severity::error : Severity::warning,
-                          "nothing was JITted: the program loaded no GPU code of its own.", {},
+      remarks_.push_back({codes::nothing_jitted,
+                          is_suspect ? Severity::error : Severity::warning,
+                          "nothing was JITted: the program loaded no GPU code of its own.",
+                          {},
                           {"give it ARGS or a COMMAND under which it launches kernels, or say NO_RUN"}});
     }
   }
@@ -237,6 +246,7 @@ class Rehearsal {
   SuiteJudge suite_{stage_};
   std::size_t events_taken_ = 0;
   bool stands_in_ = false;
+  bool has_bound_vendor_code_ = false;
   bool was_steered_ = false;
   std::vector<Finding> remarks_;
 };

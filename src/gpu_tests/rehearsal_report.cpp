@@ -26,7 +26,8 @@ std::string rehearsals_as_table(const std::vector<RehearsalResult>& results) {
   Summary summary;
   summary.table = {{"GPU", "Outcome", "Kernels rehearsed", "Not rehearsed"}};
   for (const auto& result : results) {
-    summary.table.push_back({result.gpu.describe(), result.outcome(), std::to_string(result.rehearsed.size()), std::to_string(result.not_rehearsed.size())});
+    summary.table.push_back({result.gpu.describe(), result.outcome(), std::to_string(result.rehearsed.size()),
+                             std::to_string(result.not_rehearsed.size())});
   }
   return "\n" + summary_as_text(summary, false);
 }
@@ -40,7 +41,9 @@ std::string rehearsals_as_json(const std::vector<RehearsalResult>& results) {
                     {"outcome", result.outcome()},
                     {"skip_reason", result.skip ? nlohmann::json(*result.skip) : nlohmann::json()},
                     {"findings", findings_as_json(result.findings)},
-                    {"kernels", {{"rehearsed", kernel_names_as_json(result.rehearsed)}, {"not_rehearsed", kernel_names_as_json(result.not_rehearsed)}}}});
+                    {"kernels",
+                     {{"rehearsed", kernel_names_as_json(result.rehearsed)},
+                      {"not_rehearsed", kernel_names_as_json(result.not_rehearsed)}}}});
   }
   const nlohmann::json report{{"schema", 1}, {"gpus", rows}};
   return report.dump(2, ' ', true, nlohmann::json::error_handler_t::replace) + "\n";

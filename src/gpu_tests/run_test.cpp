@@ -48,13 +48,16 @@ class JitRun {
       return is_changed ? pack_code_answer({}, question.parts) : "";
     }});
     if (!has_errors(run.findings) && !has_hidden_any) {
-      throw CannotTest(fmt::format("the command never loaded the code of {} under our audit module. Give it arguments under which it launches those kernels", subject_.name()));
+      throw CannotTest(
+          fmt::format("the command never loaded the code of {} under our audit module. Give it arguments under which "
+                      "it launches those kernels",
+                      subject_.name()));
     }
     runner_.require_jit_evidence(run);
-    run.findings.insert(
-        run.findings.begin(),
-        note(codes::summary, fmt::format("CUDA_FORCE_PTX_JIT would fail on code that is not yours ({}), so only your cubins were hidden from the driver.",
-fmt::join(obstacles, ", "))));
+    run.findings.insert(run.findings.begin(),
+                        note(codes::summary, fmt::format("CUDA_FORCE_PTX_JIT would fail on code that is not yours "
+                                                         "({}), so only your cubins were hidden from the driver.",
+                                                         fmt::join(obstacles, ", "))));
     return run.findings;
   }
 

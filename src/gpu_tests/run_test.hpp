@@ -11,7 +11,7 @@ struct RunRequest {
   std::vector<Gpu> other_gpus;  ///< Those to hold the launches against, beside the plan's
   std::optional<double> timeout_seconds;
   std::optional<std::uint64_t> memory;  ///< Of a pretended GPU, in place of its product's; 0 for the real one's
-  bool keeps_output_apart = false;  ///< The program's output goes to standard error
+  bool keeps_output_apart = false;      ///< The program's output goes to standard error
 };
 
 /// Runs a program that uses the subject's code, passing its output on, and judges the run.

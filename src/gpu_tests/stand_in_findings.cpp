@@ -11,7 +11,8 @@
 namespace cuda_portable {
 namespace {
 
-void explain_refused_attributes(const Stage& stage, const AuditLog& log, bool has_failed, std::vector<Finding>& findings) {
+void explain_refused_attributes(const Stage& stage, const AuditLog& log, bool has_failed,
+                                std::vector<Finding>& findings) {
   const auto& gpu = stage.gpu;
   const auto refused_launches = log.names_of(audit::EventKind::launch_refused);
   Finding finding{.code = codes::request_refused,
@@ -23,10 +24,13 @@ void explain_refused_attributes(const Stage& stage, const AuditLog& log, bool ha
   for (const auto& event : log.events) {
     const auto* piece = event.kind == audit::EventKind::code_refused ? stage.loaded.find(event.load) : nullptr;
     if (piece != nullptr) {
-      add_once(finding.details, fmt::format("Refused with {}: code that holds {}.", describe_error(event.code), piece->code->binary().containers().front()->image_list()));
+      add_once(finding.details, fmt::format("Refused with {}: code that holds {}.", describe_error(event.code),
+                                            piece->code->binary().containers().front()->image_list()));
     }
     if (event.kind == audit::EventKind::memory_refused && seen.insert("an allocation").second) {
-      finding.details.push_back(fmt::format("Refused with error {}: another {} of memory, where there is {} in all.", event.code, format_bytes(event.bytes), format_bytes(stage.pretence.memory)));
+      finding.details.push_back(fmt::format("Refused with error {}: another {} of memory, where there is {} in all.",
+                                            event.code, format_bytes(event.bytes),
+                                            format_bytes(stage.pretence.memory)));
     }
     if (event.kind != audit::EventKind::attribute_refused || refused_launches.contains(event.name)) continue;
     if (!seen.insert(event.name).second || stage.subject.ignores(event.name)) continue;
@@ -42,8 +46,10 @@ Finding lacking_function_finding(const AuditEvent& event, const Gpu& gpu, const 
   const auto since = cuda_version_of_number(event.code);
   const auto branch = branch_of_cuda(since);
   return {.code = codes::driver_lacks_call,
-          .headline = fmt::format("{} came with CUDA {}; {} has CUDA {}.", event.name, since.text(), gpu.describe(), cuda.text()),
-          .fixes = {fmt::format("do without it where the driver is older, or ask for driver {}", branch ? branch->text() : "that has it")},
+          .headline = fmt::format("{} came with CUDA {}; {} has CUDA {}.", event.name, since.text(), gpu.describe(),
+                                  cuda.text()),
+          .fixes = {fmt::format("do without it where the driver is older, or ask for driver {}",
+                                branch ? branch->text() : "that has it")},
           .gpu = gpu.name};
 }
 
@@ -57,8 +63,9 @@ void explain_lacking_functions(const AuditLog& log, bool has_failed, const Gpu& 
     if ((!was_called && !is_suspect) || !seen.insert(event.name).second) continue;
     auto& finding = findings.emplace_back(lacking_function_finding(event, gpu, cuda));
     finding.severity = Severity::warning;
-    finding.details = {was_called ? fmt::format("The program's call was refused with {}.", describe_error(call_requires_newer_driver))
-                                  : "The program looked for it, and got a null pointer."};
+    finding.details = {
+        was_called ? fmt::format("The program's call was refused with {}.", describe_error(call_requires_newer_driver))
+                   : "The program looked for it, and got a null pointer."};
   }
 }
 
@@ -67,7 +74,8 @@ bool is_exempt_container(const Subject& subject, const Container& given) {
   for (const auto& binary : subject.binaries()) {
     for (const auto& [container, origin] : binary.origins) {
       if (container->bytes.size() != given.bytes.size() || container->digest() != given.digest()) continue;
-      return origin.owner == Owner::imported || origin.owner == Owner::vendor || subject.excuse_of(binary, *container) == Excuse::ignored;
+      return origin.owner == Owner::imported || origin.owner == Owner::vendor ||
+             subject.excuse_of(binary, *container) == Excuse::ignored;
     }
   }
   return false;
@@ -106,10 +114,13 @@ std::vector<Finding> judge_faults_as(const Stage& stage, const AuditLog& log) {
   std::set<std::pair<int, std::string>> seen;
   for (const auto& event : log.events) {
     const bool is_unlinked = event.kind == audit::EventKind::function_unlinked;
-    if ((!is_unlinked && event.kind != audit::EventKind::launched) || !seen.emplace(event.load, event.name).second) continue;
+    if ((!is_unlinked && event.kind != audit::EventKind::launched) || !seen.emplace(event.load, event.name).second)
+      continue;
     if (is_unlinked) {
-      auto& finding = findings.emplace_back(lacking_function_finding(event, gpu, stage.pretence.driver_cuda.value_or(Version())));
-      finding.details = {"The program is linked to it, so there the loader ends the program before any fallback can run."};
+      auto& finding =
+          findings.emplace_back(lacking_function_finding(event, gpu, stage.pretence.driver_cuda.value_or(Version())));
+      finding.details = {
+          "The program is linked to it, so there the loader ends the program before any fallback can run."};
       finding.add_fix("look it up with cuGetProcAddress, and do not link to it");
     } else if (const auto kernel = find_hollow_launch(stage, event); kernel && !stage.subject.ignores(event.name)) {
       findings.push_back(
@@ -129,7 +140,8 @@ std::vector<Finding> judge_faults_as(const Stage& stage, const AuditLog& log) {
 std::vector<Finding> explain_refused_requests(const Stage& stage, const AuditLog& log, bool has_failed) {
   std::vector<Finding> findings;
   explain_refused_attributes(stage, log, has_failed, findings);
-  if (const auto& cuda = stage.pretence.driver_cuda) explain_lacking_functions(log, has_failed, stage.gpu, *cuda, findings);
+  if (const auto& cuda = stage.pretence.driver_cuda)
+    explain_lacking_functions(log, has_failed, stage.gpu, *cuda, findings);
   return findings;
 }
 

@@ -25,13 +25,15 @@ std::string SuiteJudge::judge_events(const TestPhase& phase, const AuditLog& log
   std::string reasons;
   for (auto& fault : judge_faults_as(stage_, log)) {
     reasons += fault.headline + "\n";
-    const bool is_new = std::none_of(faults_.begin(), faults_.end(), [&](const Finding& each) { return each.headline == fault.headline; });
+    const bool is_new = std::none_of(faults_.begin(), faults_.end(),
+                                     [&](const Finding& each) { return each.headline == fault.headline; });
     fault.details.push_back(fmt::format("The first test to do so was {}.", phase.test));
     if (is_new) faults_.push_back(std::move(fault));
   }
   if (reasons.empty() && phase.outcome == "passed") return "";
   if (reasons.empty()) {
-    const auto obstacle = worker.lasting_obstacle ? worker.lasting_obstacle : find_obstacle_to_rehearsal(stage_, worker.of_test);
+    const auto obstacle =
+        worker.lasting_obstacle ? worker.lasting_obstacle : find_obstacle_to_rehearsal(stage_, worker.of_test);
     if (obstacle) {
       skipped_[phase.test] = *obstacle;
       return fmt::format("skipped\nits failure as {} proves nothing: {}", gpu_phrase(stage_.gpu), *obstacle);
@@ -43,7 +45,8 @@ std::string SuiteJudge::judge_events(const TestPhase& phase, const AuditLog& log
 
 AuditLog SuiteJudge::unclaimed() const {
   AuditLog log;
-  for (const auto& [process, worker] : workers_) log.events.insert(log.events.end(), worker.unclaimed.begin(), worker.unclaimed.end());
+  for (const auto& [process, worker] : workers_)
+    log.events.insert(log.events.end(), worker.unclaimed.begin(), worker.unclaimed.end());
   return log;
 }
 

@@ -15,7 +15,8 @@ const Image* find_ptx_for(const Container& container, const ImageName& image, in
   for (const auto& each : container.images) {
     if (each.name == ImageName{ImageKind::ptx, image.sm, image.suffix}) return &each;
   }
-  const auto outcome = judge_container(container, {.sm = sm, .driver = {}, .base_driver = {}, .compat = {}, .host_cpu = {}, .jit = JitMode::force});
+  const auto outcome = judge_container(
+      container, {.sm = sm, .driver = {}, .base_driver = {}, .compat = {}, .host_cpu = {}, .jit = JitMode::force});
   return outcome.verdict == Verdict::jit && outcome.image->name.kind == ImageKind::ptx ? outcome.image : nullptr;
 }
 
@@ -35,10 +36,13 @@ class Chooser {
     if (loads(there.verdict)) choice_.theirs = there.image;
     choice_.lack = choice_.theirs == nullptr ? "we do not know which image that GPU would get"
                                              : fmt::format("there is no PTX for its {}", there.image->name.text());
-    const bool is_replaced = choice_.theirs != nullptr && (containers_.size() > 1 ? replace_link_inputs() : replace_container(here));
+    const bool is_replaced =
+        choice_.theirs != nullptr && (containers_.size() > 1 ? replace_link_inputs() : replace_container(here));
     if (is_replaced) return std::move(choice_);
     const bool is_same = loads(here.verdict) && here.image == choice_.theirs;
-    return {.fidelity = is_same ? Fidelity::rehearsed : here.verdict == Verdict::fail ? Fidelity::unrunnable : Fidelity::real_image,
+    return {.fidelity = is_same                         ? Fidelity::rehearsed
+                        : here.verdict == Verdict::fail ? Fidelity::unrunnable
+                                                        : Fidelity::real_image,
             .theirs = choice_.theirs,
             .ours = loads(here.verdict) ? here.image : nullptr,
             .lack = choice_.lack};
@@ -49,9 +53,12 @@ class Chooser {
   [[nodiscard]] Outcome judge_on(const Machine& machine) const {
     if (containers_.size() == 1) return judge_container(*containers_[0], machine);
     auto outcomes = judge_link_group(code_, {containers_[0], {containers_.begin() + 1, containers_.end()}}, machine);
-    std::erase_if(outcomes, [&](const Outcome& each) { return code_.is_device_runtime(*each.container) || !code_.is_needed(*each.container); });
+    std::erase_if(outcomes, [&](const Outcome& each) {
+      return code_.is_device_runtime(*each.container) || !code_.is_needed(*each.container);
+    });
     if (outcomes.empty()) return judge_container(*containers_[0], machine);
-    return *std::min_element(outcomes.begin(), outcomes.end(), [](const Outcome& left, const Outcome& right) { return left.verdict < right.verdict; });
+    return *std::min_element(outcomes.begin(), outcomes.end(),
+                             [](const Outcome& left, const Outcome& right) { return left.verdict < right.verdict; });
   }
 
   bool replace_container(const Outcome& here) {
@@ -74,9 +81,11 @@ class Chooser {
     choice_.fidelity = Fidelity::rehearsed;
     choice_.parts = {containers_[0]->repack([](const Image&) { return false; })};
     for (const auto* input : std::span(containers_).subspan(1)) {
-      const auto* ptx = code_.is_device_runtime(*input) ? nullptr : find_ptx_for(*input, choice_.theirs->name, pretended_.sm);
+      const auto* ptx =
+          code_.is_device_runtime(*input) ? nullptr : find_ptx_for(*input, choice_.theirs->name, pretended_.sm);
       if (ptx == nullptr) {
-        const bool is_harmless = code_.is_device_runtime(*input) || !code_.has_kernels(*input) || !loads(judge_container(*input, pretended_).verdict);
+        const bool is_harmless = code_.is_device_runtime(*input) || !code_.has_kernels(*input) ||
+                                 !loads(judge_container(*input, pretended_).verdict);
         if (!is_harmless) return false;
         choice_.parts.push_back(input->bytes.read_all());
         continue;
@@ -137,11 +146,14 @@ std::unique_ptr<DeviceCode> read_given_code(std::vector<std::string> parts) {
   for (auto& part : parts) {
     const auto region = Region::of(std::move(part));
     const auto start = region.read_at_most(0, format_probe_bytes);
-    const auto role = parts.size() == 1 ? ContainerRole::unit : object.containers.empty() ? ContainerRole::linked : ContainerRole::relocatable;
+    const auto role = parts.size() == 1           ? ContainerRole::unit
+                      : object.containers.empty() ? ContainerRole::linked
+                                                  : ContainerRole::relocatable;
     if (starts_with_container(start)) {
       object.containers.push_back(read_container(region, 0, role));
     } else if (ElfFile::matches(start) || starts_with_ptx(start)) {
-      object.containers.push_back((ElfFile::matches(start) ? read_bare_cubin(region) : read_bare_ptx(region)).containers.at(0));
+      object.containers.push_back(
+          (ElfFile::matches(start) ? read_bare_cubin(region) : read_bare_ptx(region)).containers.at(0));
     } else {
       throw InputError("it is no fatbin, cubin or PTX");
     }

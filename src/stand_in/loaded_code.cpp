@@ -8,7 +8,9 @@
 namespace cuda_portable {
 namespace {
 
-std::string key_of_part(const std::string& bytes) { return fmt::format("{}-{:x}", bytes.size(), std::hash<std::string>()(bytes)); }
+std::string key_of_part(const std::string& bytes) {
+  return fmt::format("{}-{:x}", bytes.size(), std::hash<std::string>()(bytes));
+}
 
 bool holds_symbol(const DeviceCode& code, const std::string& symbol) {
   const auto containers = code.binary().containers();
@@ -39,7 +41,8 @@ void LoadedCode::remember_link_output(const std::string& cubin) const {
 }
 
 const LoadedPiece* LoadedCode::find(int load) const {
-  return load < 1 || static_cast<std::size_t>(load) > pieces_.size() ? nullptr : &pieces_[static_cast<std::size_t>(load - 1)];
+  return load < 1 || static_cast<std::size_t>(load) > pieces_.size() ? nullptr
+                                                                     : &pieces_[static_cast<std::size_t>(load - 1)];
 }
 
 audit::KernelAnswer LoadedCode::describe_kernel(int load, const std::string& symbol) const {
@@ -58,7 +61,8 @@ audit::KernelAnswer LoadedCode::describe_kernel(int load, const std::string& sym
                              .ptx_sm = choice.is_retargeted ? choice.ours->name.sm : 0,
                              .is_rehearsed = choice.fidelity == Fidelity::rehearsed};
   // Host code may size a launch by the code that really runs, so another pass's figures say nothing about it.
-  if (const auto* kernel = is_cubin && answer.is_rehearsed ? find_kernel_in(*piece->code, choice.theirs, symbol) : nullptr) {
+  if (const auto* kernel =
+          is_cubin && answer.is_rehearsed ? find_kernel_in(*piece->code, choice.theirs, symbol) : nullptr) {
     answer.registers = static_cast<int>(kernel->registers);
     answer.launch_bound = static_cast<int>(kernel->max_threads);
   }
@@ -68,7 +72,8 @@ audit::KernelAnswer LoadedCode::describe_kernel(int load, const std::string& sym
 const Kernel* find_kernel_in(const DeviceCode& code, const Image* image, const std::string& symbol) {
   if (image == nullptr || !image->is_readable()) return nullptr;
   const auto& kernels = code.symbols(*image).kernels;
-  const auto found = std::find_if(kernels.begin(), kernels.end(), [&](const Kernel& each) { return each.symbol == symbol; });
+  const auto found =
+      std::find_if(kernels.begin(), kernels.end(), [&](const Kernel& each) { return each.symbol == symbol; });
   return found == kernels.end() ? nullptr : &*found;
 }
 

@@ -28,7 +28,8 @@ std::optional<std::string> ptx_inside_cubin(const Image& cubin) {
   return is_one_module && starts_with_ptx(text) ? std::optional(text) : std::nullopt;
 }
 
-std::string container_of_ptx(const Container& container, const Image& original, const std::string& ptx, const ImageName& target) {
+std::string container_of_ptx(const Container& container, const Image& original, const std::string& ptx,
+                             const ImageName& target) {
   constexpr std::uint64_t packing_and_suffix_flags = 0x30F000;
   constexpr std::uint64_t specific_suffix_flag = 0x100000;
   const auto header_size = field_at<std::uint32_t>(original.entry.read_at_most(0, 8), 4);

@@ -12,6 +12,7 @@ namespace cuda_portable {
 std::optional<std::string> ptx_inside_cubin(const Image& cubin);
 
 /// A container of this text alone, under the header of the PTX entry `original`, which holds its options.
-std::string container_of_ptx(const Container& container, const Image& original, const std::string& ptx, const ImageName& target);
+std::string container_of_ptx(const Container& container, const Image& original, const std::string& ptx,
+                             const ImageName& target);
 
 }  // namespace cuda_portable

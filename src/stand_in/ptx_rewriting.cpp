@@ -36,7 +36,8 @@ std::optional<std::string> split_packed_arithmetic(const Instruction& old) {
 }
 
 std::optional<std::string> split_three_way_choice(const Instruction& old) {
-  if (old.operands.size() != 4 || !old.opcode.ends_with(".f32") || old.opcode.find(".abs") != std::string::npos) return std::nullopt;
+  if (old.operands.size() != 4 || !old.opcode.ends_with(".f32") || old.opcode.find(".abs") != std::string::npos)
+    return std::nullopt;
   const auto& operands = old.operands;
   return fmt::format("{{ .reg .f32 %first_; {0} %first_, {1}, {2}; {3} {0} {4}, %first_, {5}; }}", old.opcode,
                      operands[1], operands[2], old.guard, operands[0], operands[3]);
@@ -63,12 +64,14 @@ std::string apply_rewrite(std::string_view ptx, const Rewrite& rewrite) {
   constexpr std::string_view before_word = " \t\r\n;{}";
   std::string text;
   std::size_t done = 0;
-  for (auto at = ptx.find(rewrite.mark); at != std::string_view::npos; at = ptx.find(rewrite.mark, std::max(at + 1, done))) {
+  for (auto at = ptx.find(rewrite.mark); at != std::string_view::npos;
+       at = ptx.find(rewrite.mark, std::max(at + 1, done))) {
     auto start = ptx.find_last_of(before_word, at) + 1;
     const auto opcode_end = ptx.find_first_of(ptx_spaces, at);
     const auto end = ptx.find(';', at);
     if (end == std::string_view::npos || opcode_end > end || start <= done || is_in_line_comment(ptx, at)) continue;
-    Instruction old{"", std::string(ptx.substr(start, opcode_end - start)), split(ptx.substr(opcode_end, end - opcode_end), ",")};
+    Instruction old{"", std::string(ptx.substr(start, opcode_end - start)),
+                    split(ptx.substr(opcode_end, end - opcode_end), ",")};
     const auto guard = ptx.find_last_of(before_word, ptx.find_last_not_of(ptx_spaces, start - 1)) + 1;
     if (guard >= done && ptx[guard] == '@') {
       old.guard = trim(ptx.substr(guard, start - guard));

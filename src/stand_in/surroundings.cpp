@@ -28,8 +28,9 @@ std::map<std::string, std::string> compiler_variables(const fs::path& cache) {
       {"TRITON_DISABLE_LINE_INFO", "0"},
       {"CUDA_CACHE_DISABLE", "0"},
       {"CUDA_CACHE_MAXSIZE", "4294967295"}};
-  for (const char* name : {"CUDA_CACHE_PATH", "TRITON_CACHE_DIR", "TORCHINDUCTOR_CACHE_DIR", "PYTORCH_KERNEL_CACHE_PATH",
-                           "TORCH_EXTENSIONS_DIR", "CUPY_CACHE_DIR", "NUMBA_CACHE_DIR", "JAX_COMPILATION_CACHE_DIR", "WARP_CACHE_PATH"}) {
+  for (const char* name :
+       {"CUDA_CACHE_PATH", "TRITON_CACHE_DIR", "TORCHINDUCTOR_CACHE_DIR", "PYTORCH_KERNEL_CACHE_PATH",
+        "TORCH_EXTENSIONS_DIR", "CUPY_CACHE_DIR", "NUMBA_CACHE_DIR", "JAX_COMPILATION_CACHE_DIR", "WARP_CACHE_PATH"}) {
     const auto folder = cache / to_lower(name);
     // PyTorch does not make its own.
     fs::create_directories(folder);
@@ -48,7 +49,8 @@ std::map<std::string, std::string> prepare_python(const fs::path& folder, int pr
   write_file_atomically(package / "pytest_plugin.py", embedded::python_pytest_plugin);
   write_file_atomically(metadata / "METADATA", "Metadata-Version: 2.1\nName: _cuda_portable_run\nVersion: 1\n");
   // The wheel's entry point has the same name, and pytest loads only the first.
-  write_file_atomically(metadata / "entry_points.txt", "[pytest11]\ncuda_portable = _cuda_portable_run.pytest_plugin\n");
+  write_file_atomically(metadata / "entry_points.txt",
+                        "[pytest11]\ncuda_portable = _cuda_portable_run.pytest_plugin\n");
   // PyTorch's memory-efficient attention has one family of kernels before 8.0 and another after, and each is hollow in
   // the other's cubins.
   const bool steers = (pretended_sm < 80) != (real_sm < 80);

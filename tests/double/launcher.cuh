@@ -18,8 +18,11 @@ extern "C" int JOIN(launch_, NAME)() {
   // nvcc's stub, later in this translation unit, puts the container under this label.
   asm("lea fatbinData(%%rip), %0" : "=r"(container));
   void* driver = dlopen("libcuda.so.1", RTLD_NOW);
-  const auto launch = reinterpret_cast<int (*)(const void*, const char*)>(dlsym(driver, "doubleLaunch"));
-  const int image = launch(container, QUOTE(NAME));
+  const auto function = [&](const char* name) { return reinterpret_cast<int (*)(void**, const void*)>(dlsym(driver, name)); };
+  void* made = nullptr;
+  function("cuDevicePrimaryCtxRetain")(&made, nullptr);
+  const int error = function("cuModuleLoadData")(&made, container);
+  const int image = reinterpret_cast<int (*)(int, const char*)>(dlsym(driver, "doubleLaunch"))(error, QUOTE(NAME));
   std::printf("%s ran %s_%d\n", QUOTE(NAME), image < 0 ? "compute" : "sm", image < 0 ? -image : image);
   return image == 0 ? 1 : 0;
 }

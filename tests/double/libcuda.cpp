@@ -9,6 +9,7 @@
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
+#include <fstream>
 #include <list>
 #include <sstream>
 #include <string>
@@ -90,14 +91,38 @@ bool defines(const Entry& entry, const std::string& kernel) {
   return false;
 }
 
+/// PTX text or a cubin, with no container around it. Only the cubins of CUDA 13 are known here.
+Entry bare_entry(const char* image) {
+  if (std::strncmp(image, "\177ELF", 4) == 0) {
+    const auto size = number_at<std::uint64_t>(image, 40);
+    return {false, number_at<std::uint8_t>(image, 49), false, 0, std::string(image, size)};
+  }
+  const char* target = std::strstr(image, ".target sm_");
+  char* end = nullptr;
+  const auto sm = target == nullptr ? 0 : std::strtol(target + std::strlen(".target sm_"), &end, 10);
+  return {true, static_cast<int>(sm), end != nullptr && *end == 'a', 0, image};
+}
+
+bool fits_this_gpu(const Entry& entry) {
+  return entry.is_specific ? entry.sm == current_sm : entry.sm <= current_sm && (entry.is_ptx || entry.sm / 10 == current_sm / 10);
+}
+
+/// Writes the PTX that would be compiled into the file DOUBLE_PTX_FILE, for a test to assemble.
+void record_ptx(const Entry& entry) {
+  const char* path = std::getenv("DOUBLE_PTX_FILE");
+  if (path != nullptr) std::ofstream(path) << entry.code.c_str();
+}
+
 int choose(const void* image, Module& module) {
   const auto* container = static_cast<const char*>(image);
+  const bool is_container = number_at<std::uint32_t>(container, 0) == 0xBA55ED50;
   const bool ignores_cubins = setting("CUDA_FORCE_PTX_JIT", 0) + setting("DOUBLE_IGNORES_CUBINS", 0) > 0;
   Entry best;
   const auto rank = [](const Entry& each) {
     return (each.is_ptx || each.sm == 0 ? 0 : 10000) + each.sm * 2 + (each.is_specific ? 1 : 0);
   };
-  for (std::size_t at = 16; at < 16 + number_at<std::uint64_t>(container, 8);) {
+  if (!is_container && fits_this_gpu(bare_entry(container))) best = bare_entry(container);
+  for (std::size_t at = 16; is_container && at < 16 + number_at<std::uint64_t>(container, 8);) {
     const char* header = container + at;
     const auto header_size = number_at<std::uint32_t>(header, 4);
     const auto size = number_at<std::uint64_t>(header, 8);
@@ -107,9 +132,7 @@ int choose(const void* image, Module& module) {
                       number_at<std::uint16_t>(header, 26) * 10 + number_at<std::uint16_t>(header, 24),
                       unpacked_code(header)};
     at += header_size + size;
-    const bool fits = entry.is_specific ? entry.sm == current_sm
-                                        : entry.sm <= current_sm && (entry.is_ptx || entry.sm / 10 == current_sm / 10);
-    if (fits && kind <= 2 && (entry.is_ptx || !ignores_cubins) && rank(entry) > rank(best)) best = entry;
+    if (fits_this_gpu(entry) && kind <= 2 && (entry.is_ptx || !ignores_cubins) && rank(entry) > rank(best)) best = entry;
   }
   if (best.sm == 0) return 209;
   if (best.is_ptx) {
@@ -117,6 +140,8 @@ int choose(const void* image, Module& module) {
     const int cuda = setting("DOUBLE_CUDA", 13000);
     if (setting("CUDA_DISABLE_PTX_JIT", 0) != 0) return 223;
     if (best.ptx_version > (cuda / 1000 - 4) * 10 + cuda % 1000 / 10) return 222;
+    if (setting("DOUBLE_JIT_ERROR", 0) != 0) return setting("DOUBLE_JIT_ERROR", 0);
+    record_ptx(best);
     dlopen("libnvidia-ptxjitcompiler.so.1", RTLD_NOW);
   }
   last_image = best.is_ptx ? -best.sm : best.sm;
@@ -161,13 +186,19 @@ int cuModuleLoadData(void** out, const void* image) {
   return finish_load(out, error, module);
 }
 
+int cuModuleLoad(void** out, const char* path) {
+  std::ostringstream bytes;
+  bytes << std::ifstream(path).rdbuf();
+  return cuModuleLoadData(out, bytes.str().c_str());
+}
+
 /// As the real driver does, it succeeds with no kernels when nothing can be linked.
 int cuLibraryLoadData(void** out, const char* wrapper, void*, void*, unsigned, void*, void*, unsigned) {
   Module module;
   int error = choose(number_at<const void*>(wrapper, 8), module);
   if (error == 209) {
     error = 0;
-    for (const auto* input = number_at<const void* const*>(wrapper, 16); *input != nullptr; ++input) {
+    for (const auto* input = number_at<const void* const*>(wrapper, 16); input != nullptr && *input != nullptr; ++input) {
       if (const int result = choose(*input, module); result != 0 && result != 209) error = result;
     }
   }
@@ -199,12 +230,9 @@ int cuModuleEnumerateFunctions(void** /*functions*/, unsigned /*count*/, Module*
 int cuFuncLoad(void* /*function*/) { return setting("DOUBLE_FUNCTION_ERROR", 0); }
 #endif
 
-/// What a launch does in a test program: loads the container, and logs a failure as the real driver does.
+/// What a launch does in a test program, after its load gave `error`: logs a failure as the real driver does.
 /// Gives the SM of the cubin that ran, minus that of the PTX, or 0.
-int doubleLaunch(const void* container, const char* kernel) {
-  current_sm = visible_gpus().at(0);
-  Module module;
-  const int error = choose(container, module);
+int doubleLaunch(int error, const char* kernel) {
   if (error == 0) return last_image;
   const char* path = std::getenv("CUDA_LOG_FILE");
   if (FILE* log = path == nullptr || setting("DOUBLE_CUDA", 13000) < 12090 ? nullptr : std::fopen(path, "a")) {

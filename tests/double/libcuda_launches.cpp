@@ -128,6 +128,13 @@ int cuOccupancyMaxPotentialBlockSize(int* grid, int* block, void*, void*, std::s
   return *grid = 264, *block = 1024, 0;
 }
 int cuTensorMapEncodeTiled() { return 0; }
+int cuTensorMapEncodeIm2colWide() { return 0; }
+int cuStreamSetAttribute(void*, int, const void*) { return 0; }
+int cuDeviceGetDevResource(int /*device*/, unsigned* resource, int /*type*/) { return resource[24] = 132, 0; }
+
+int cuFuncSetBlockShape(Function* /*function*/, int, int, int) { return 0; }
+int cuFuncSetSharedSize(Function* /*function*/, unsigned) { return 0; }
+int cuLaunchGrid(const Function* function, int, int) { return launch(function, 1, 0, " in the old way"); }
 
 int cuLaunchKernel(const Function* function, unsigned, unsigned, unsigned, unsigned x, unsigned, unsigned,
                    unsigned shared, void*, void**, void**) {
@@ -154,14 +161,22 @@ int cuGraphAddKernelNode_v2(const Node** made, void*, void*, std::size_t, const 
 int cuGraphAddNode_v2(const Node** made, void*, void*, void*, std::size_t, const TypedNode* typed) {
   return *made = &typed->node, launch_node(&typed->node);
 }
+int cuGraphAddNode_v3(const Node** made, void*, void*, void*, std::size_t, const TypedNode* typed) {
+  return *made = &typed->node, launch_node(&typed->node);
+}
+int cuGraphNodeSetParams_v2(void*, const TypedNode* typed) { return launch_node(&typed->node); }
+int cuGraphAddDependencies_v2(void*, void*, void*, const void* edge_data, std::size_t) {
+  return std::printf("the edge is %s\n", edge_data != nullptr ? "programmatic" : "ordinary"), 0;
+}
+int cuGraphAddDependencies(void*, void*, void*, std::size_t) { return std::printf("the first revision ran\n"), 0; }
 int cuGraphExecKernelNodeSetParams_v2(void*, void*, const Node* node) { return launch_node(node); }
 int cuGraphKernelNodeGetParams_v2(const Node* node, Node* parameters) { return *parameters = *node, 0; }
 int cuGraphKernelNodeSetAttribute(void*, int, const void*) { return 0; }
 
-/// Gives the newest revision, whatever version is asked for.
-int cuGetProcAddress_v2(const char* name, void** function, int /*version*/, std::uint64_t flags, int* status) {
+/// Gives the second revision, whatever version is asked for, except of cuGraphAddDependencies.
+int cuGetProcAddress_v2(const char* name, void** function, int version, std::uint64_t flags, int* status) {
   void* self = dlopen("libcuda.so.1", RTLD_NOW);
-  *function = nullptr;
+  *function = std::string(name) == "cuGraphAddDependencies" && version < 12030 ? dlsym(self, name) : nullptr;
   for (const char* suffix : {flags == 2 ? "_ptsz" : "_v2", "_v2", ""}) {
     if (*function == nullptr) *function = dlsym(self, (std::string(name) + suffix).c_str());
   }

@@ -140,7 +140,7 @@ def test_a_vendor_library_opened_at_run_time():
 
 
 @pytest.mark.parametrize("ending", ["time-out", "kill"])
-def test_copies_are_removed(tmp_path, ending):
+def test_temporary_files_are_removed(tmp_path, ending):
     sleeper = launching(
         SOUND, '#include <unistd.h>\nint main() { printf("%d\\n", getpid()); fflush(stdout); sleep(100); }'
     )
@@ -148,7 +148,7 @@ def test_copies_are_removed(tmp_path, ending):
     with subprocess.Popen(
         command, env=environment(double(TMPDIR=tmp_path)), stdout=subprocess.PIPE, stdin=subprocess.DEVNULL
     ) as process:
-        assert os.readlink(f"/proc/{int(process.stdout.readline())}/exe").startswith(str(tmp_path))
+        assert process.stdout.readline() and list(tmp_path.iterdir())
         if ending == "kill":
             process.send_signal(signal.SIGKILL)
         process.stdout.read()
@@ -198,8 +198,7 @@ def test_the_registered_tests(suite):
         labels = next(each["value"] for each in tests[f"app.{kind}"]["properties"] if each["name"] == "LABELS")
         assert labels == ["cuda-portable"] + ["gpu"] * (kind not in ("fatbin", "ptxas"))
     before = (suite.binary / "app").read_bytes()
-    # These programs launch through the double's own function, for which nothing stands in.
-    unexpected = "Skipped|Not watched: (?!the program took none)"
+    unexpected = "Skipped|Not watched"
     suite.test(env=double()).expect(0, r'<a b><c;d><e"\$<><><\[f>', absent=unexpected)
     assert (suite.binary / "app").read_bytes() == before
 
@@ -219,7 +218,7 @@ def test_a_gpu_that_was_never_meant_skips(suite):
     suite.test("-R", "app.load$", env=double(DOUBLE_GPUS=75, CUDA_PORTABLE_REQUIRE_GPU=1)).expect(
         None, "not among those"
     )
-    suite.test("-R", "app.run_as_90", env=double(DOUBLE_GPUS=80)).expect(0, "newer than this GPU")
+    suite.test("-R", "app.run_as_90", env=double(DOUBLE_GPUS=80)).expect(0, "own ran compute_80", absent="Skipped")
     suite.test("-R", "app.load$", env=double(DOUBLE_IGNORES_CUBINS=1)).expect(
         None, "was promised a cubin", "bug in CudaPortable"
     )
@@ -243,7 +242,7 @@ def test_hidden_jit_fails(project):
     build = project("gpu_tests/hidden_jit")
     build.make().expect(0, "warning: H100 .* was promised a cubin")
     for kind in ("load", "run"):
-        build.test("-R", f"app.{kind}$", env=double()).expect(None, "promised a cubin", "libsolver.a")
+        build.test("-R", f"app.{kind}$", env=double()).expect(None, "libsolver.a").raises("would-jit")
         build.test("-R", f"app.{kind}$", env=double(DOUBLE_GPUS=80)).expect(0, absent="Skipped")
         build.test("-R", f"app.{kind}$", env=double(DOUBLE_GPUS=100)).expect(0, absent="Skipped")
 

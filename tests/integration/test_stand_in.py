@@ -76,7 +76,7 @@ def test_the_program_sees_the_other_gpu(any_route):
 
     assert answers("T4") == [7, 5, 64 * KIB, 64 * KIB, 1024, 16, 40, 0, 0, 0, 0, 75, 4]
     assert answers("L4") == [8, 9, 99 * KIB, 100 * KIB, 1536, 24, 58, 0, 0, 1 << 27, KIB, 89, 6]
-    assert answers("8.9")[6] == 132
+    assert answers("8.9")[6] == answers("RTX 4090 Laptop")[6] == 132
     assert answers(None) == answers("90") == [9, 0, 227 * KIB, 228 * KIB, 2048, 32, 132, 1, 1, 1 << 27, KIB, 90, 8]
 
 
@@ -179,8 +179,7 @@ def test_code_for_newer_gpus_is_refused_only_if_it_is_launched():
     specific = compiled("sm_90a", "-fatbin", source='extern "C" __global__ void wide(int* out) { *out = 1; }')
     app = steps(kernels(), specific)
     stand_in("T4", "launch plain 1 0", app=app).expect(0)
-    stand_in("T4", "second-module", "launch wide 1 0", app=app).expect(1, "error 209", "wide has no image for T4")
-    stand_in("T4", app=steps(kernels("sm_90"))).expect(77, "no PTX for 7.5")
+    stand_in("T4", "second-module", "launch wide 1 0", app=app).expect(1, "wide has no image for T4").raises("launch-refused")
 
 
 @pytest.mark.parametrize(
@@ -210,13 +209,9 @@ def test_a_plain_run_sees_failed_launches(words, code, message):
 def test_a_kernel_that_loads_on_neither_gpu_fails():
     app = steps(kernels(), compiled("sm_120a", "-fatbin", source='extern "C" __global__ void wide(int* p) { *p = 1; }'))
 
-    def losing(kernel):
-        log = f"[0][1][CUDA][E] Kernel ({kernel}) cannot be found [0][1][CUDA][E] Returning 209 (X) from cuX"
-        script = f'"$0" && echo "{log}" > $CUDA_LOG_FILE'
-        return tool("run", "--as", "T4", "--", "sh", "-c", script, app, env=double())
-
-    losing("wide").expect(1, "kernel wide failed to load")
-    losing("made_at_run_time").expect(77, "proves nothing")
+    log = "[0][1][CUDA][E] Kernel (wide) cannot be found [0][1][CUDA][E] Returning 209 (X) from cuLibraryGetKernel"
+    script = f'"$0" second-module && echo "{log}" > $CUDA_LOG_FILE'
+    tool("run", "--as", "T4", "--", "sh", "-c", script, app, env=double()).expect(1, "wide").raises("kernel-not-loaded")
 
 
 def test_a_fault_in_the_drivers_log_fails():
@@ -260,15 +255,23 @@ def test_launches_are_held_against_gpus_that_are_not_rehearsed(tmp_path):
 def test_the_oldest_driver(any_route, tmp_path):
     fatbin = kernels(toolkit="12.0")
     app = steps(fatbin) if any_route == steps() else steps(fatbin, define="DIRECT")
-    stand_in("T4@535", "new-call", "check", app=app).expect(
-        1, "new-call: error 36", r"cuStreamGetDevice came with CUDA 12.8; T4 \(7.5\) with driver 535 has CUDA 12.2"
-    )
+    lack = r"cuStreamGetDevice came with CUDA 12.8; T4 \(7.5\) with driver 535 has CUDA 12.2"
+    stand_in("T4@535", "new-call", "check", app=steps(fatbin)).expect(1, "new-call: error 36", lack)
     stand_in("T4@570", "new-call", "check", app=app).expect(0, absent="cuStreamGetDevice")
     probes = ["look-up cuFuncGetName", "dlsym cuFuncGetName", "dlsym cuKernelGetAttribute", "launch plain 1 0"]
     stand_in("T4@535", *probes, app=app).expect(0, "Name: 0\n.*Name: 0\n.*Attribute: 1", absent="warning")
     gpus = [{"name": "T4", "sm": 75, "driver": "535"}, {"name": "H100", "sm": 90}]
     plan = plan_for(tmp_path, app, gpus, FLEET)
-    tool("run", "--as", 75, *plan, "--", app, "new-call", env=double()).expect(0, "warning: cuStreamGetDevice came")
+    tool("run", "--as", 75, *plan, "--", app, "new-call", env=double()).expect(int(app != steps(fatbin)), lack).raises("driver-lacks-call")
+
+
+def test_a_linked_function_that_the_driver_lacks_ends_the_program():
+    def linked(binding):
+        return steps(kernels(toolkit="12.0"), define="DIRECT", link=(f"-Wl,-z,{binding}",))
+
+    stand_in("T4@535", "launch plain 1 0", app=linked("lazy")).expect(0)
+    stand_in("T4@535", "new-call", app=linked("lazy")).expect(1, "code 127", "error: cuStreamGetDevice", absent="new-call:")
+    stand_in("T4@535", "launch plain 1 0", app=linked("now")).expect(1, "code 127", absent="the driver ran")
 
 
 def test_a_program_may_ask_for_the_drivers_version():
@@ -276,29 +279,33 @@ def test_a_program_may_ask_for_the_drivers_version():
     stand_in("T4@535", "version", app=steps(fatbin, define="DIRECT")).expect(0, "version: 12020")
     stand_in("T4@535", "version", app=steps(fatbin)).expect(0, "version: 13000")
     stand_in("T4@535", "new-call", "check", app=steps(fatbin, define="ASKS_VERSION")).expect(
-        0, "cuStreamGetDevice came", "ran again with all of the real one's functions"
+        77, "cuStreamGetDevice came", "asks a static CUDA runtime"
     )
     stand_in("T4@535").expect(1, "will not run on T4 .* driver 535: error 35")
 
 
-def test_code_that_is_compiled_at_run_time_falls_back(tmp_path):
-    for sm in (75, 90):
-        shutil.copy(kernels(f"sm_{sm}"), tmp_path / f"sm{sm}")
+def test_a_cubin_with_no_ptx_proves_no_failure(tmp_path):
+    shutil.copy(kernels("sm_75"), tmp_path / "sm75")
     making = [f"compile {tmp_path}/sm", "check"]
-    stand_in("T4", *making).expect(0, "Rehearsed the device code of T4", "ran again(.|\n)*compiles or chooses code")
-    stand_in("T4", *making, "cluster plain 32 2").expect(0, "warning: kernel plain needs clusters")
-    stand_in("T4", "cluster plain 32 2", *making).expect(1, "error: kernel plain needs clusters", absent="ran again")
-    stand_in("T4", *making, "exit 1").expect(77, "proves nothing")
-    stand_in("T4", "fail-as 75").expect(1, "exited with code 1", absent="ran again")
+    stand_in("T4", *making).expect(77, "proves nothing.*no PTX for its sm_75")
+    stand_in("T4", "cluster plain 32 2", *making).expect(1, "error: kernel plain needs clusters")
+    stand_in("T4", "fail-as 75").expect(1, "exited with code 1")
 
 
-def test_static_cublas_falls_back():
+def test_the_real_gpus_own_cubin_is_held_to_the_limits():
+    app = steps(kernels("sm_75 sm_90"))
+    stand_in("T4", "launch plain 1 0", app=app).expect(0, "0 kernels ran as that GPU's code, and 1 did not")
+    stand_in("T4", "cluster plain 32 2", app=app).expect(1).raises("launch-refused")
+    stand_in("T4", "launch plain 1 0", "exit 1", app=app).expect(1).raises("program-failed")
+
+
+def test_static_cublas_sees_the_real_gpu_only_where_it_must():
     source = "namespace cublas::internal { __global__ void kernel(int* out) { *out = 1; } }"
-    nameless = compiled("sm_75 sm_90", "-fatbin", source="__global__ void gemm(int* out) { *out = 1; }")
-    stand_in("T4", app=steps(kernels(), nameless)).expect(77, "no PTX for 7.5")
-    app = steps(kernels(), nameless, compiled("sm_75 sm_90", "-fatbin", "-std=c++17", source=source))
+    app = steps(kernels(), compiled("sm_75 sm_90", "-fatbin", "-std=c++17", source=source))
     stand_in("T4", "attribute 75", app=app).expect(0, "attribute 75: 7", "Stood in for T4")
-    stand_in("T4", "fail-as 75", app=app).expect(0, "ran again(.|\n)*linked statically")
+    app = steps(kernels(), compiled("sm_75", "-fatbin", "-std=c++17", source=source))
+    stand_in("T4", "attribute 75", "get plain 5", app=app).expect(0, "75: 9", "5: 75", "linked statically")
+    stand_in("T4", "exit 1", app=app).expect(77, "proves nothing")
 
 
 def test_what_the_stand_in_itself_lacks_is_no_failure():
@@ -312,8 +319,8 @@ def test_what_the_stand_in_itself_lacks_is_no_failure():
 
 def test_older_ptx_than_the_gpu_would_run_proves_no_failure():
     app = steps(kernels("sm_75 compute_75 sm_89"))
-    stand_in("L4", app=app).expect(0, "would run sm_89, for which there is no PTX")
-    stand_in("L4", "exit 1", app=app).expect(77, "it ran compute_75, while L4 .* would run sm_89. Add PTX 89")
+    stand_in("L4", app=app).expect(0, "there is no PTX for its sm_89").raises("stand-in-limited")
+    stand_in("L4", "launch plain 1 0", "exit 1", app=app).expect(77, "it ran compute_75, while L4 .* would run sm_89. Add PTX 89")
     stand_in("L4", "launch greedy 1024 0", "get greedy 6", app=app).expect(0, "greedy 6: 89")
     stand_in("L4", "cluster plain 32 2", "check", app=app).expect(1, "has no clusters")
 
@@ -323,14 +330,7 @@ def test_a_kernel_that_reads_its_multiprocessor_sees_them_all():
     stand_in("T4", "attribute 16", "cooperative plain 1024 132", app=app).expect(0, "16: 132", "reads %smid")
 
 
-def test_only_the_program_is_replaced_by_its_copy():
-    app = steps()
-    for command in (["./steps"], ["env", "./steps"]):
-        words = [*command, "attribute 75", "steps", "./steps"]
-        tool("run", "--as", "T4", "--", *words, env=double(), cwd=app.parent).expect(0, "75: 7\nsteps: 0\n./steps: 0")
-
-
-def test_a_plug_in_that_is_named_as_an_argument_is_rehearsed():
+def test_a_plug_in_whose_code_is_never_loaded_fails():
     plug_in = host_built("-shared", "-fPIC", source=holding(kernels()), name="plug_in.so")
     host = host_built("-ldl", source="#include <dlfcn.h>\nint main(int, char** words) { return !dlopen(words[1], 2); }")
     # It launches nothing, which is a failure of its own.
@@ -354,12 +354,12 @@ def test_no_rehearsal_is_reported_without_the_module():
     stand_in("T5").expect(2, "unknown GPU")
 
 
-@pytest.mark.parametrize("size, message", [(3000, "error 719"), (500000, "Not watched: launches")])
+@pytest.mark.parametrize("size, message", [(30000, "error 719"), (500000, "Not watched: launches")])
 def test_thread_local_data_does_not_stop_a_watched_program(size, message):
     source = f"thread_local char block[{size}]; char* start() {{ return block; }}"
     library = host_built("-shared", "-fPIC", "-ftls-model=initial-exec", source=source, name="libblock.so")
     app = steps(link=("-Wl,--no-as-needed", library))
-    stand_in(None, "launch crash 1 0", app=app).expect(int(size < 4096), message, "steps exited with code 0")
+    stand_in(None, "launch crash 1 0", app=app).expect(int(size < 65536), message, "steps exited with code 0")
 
 
 def test_the_modules_declarations_match_the_toolkits():

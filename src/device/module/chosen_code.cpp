@@ -25,12 +25,16 @@ bool has_mark(const void* image, std::string_view mark) {
 
 std::size_t size_of_cubin(const void* image) {
   const auto header = value_at<Elf64_Ehdr>(image);
-  const auto section = [&](std::size_t index) { return value_at<Elf64_Shdr>(image, header.e_shoff + index * sizeof(Elf64_Shdr)); };
+  const auto section = [&](std::size_t index) {
+    return value_at<Elf64_Shdr>(image, header.e_shoff + index * sizeof(Elf64_Shdr));
+  };
   const std::size_t count = header.e_shnum == 0 && header.e_shoff != 0 ? section(0).sh_size : header.e_shnum;
-  auto size = std::max(header.e_shoff + count * sizeof(Elf64_Shdr), header.e_phoff + header.e_phnum * sizeof(Elf64_Phdr));
+  auto size =
+      std::max(header.e_shoff + count * sizeof(Elf64_Shdr), header.e_phoff + header.e_phnum * sizeof(Elf64_Phdr));
   for (std::size_t index = 1; index < count; ++index) {
     // NVIDIA's own types include some that take no room in the file.
-    if (const auto each = section(index); each.sh_type <= SHT_STRTAB) size = std::max(size, each.sh_offset + each.sh_size);
+    if (const auto each = section(index); each.sh_type <= SHT_STRTAB)
+      size = std::max(size, each.sh_offset + each.sh_size);
   }
   return size;
 }
@@ -49,7 +53,8 @@ std::string_view ask_about_wrapper(const FatbinWrapper& wrapper) {
   char* room = map_memory(count * sizeof(std::string_view));
   if (room == nullptr) return {};
   const std::span parts(reinterpret_cast<std::string_view*>(room), count);
-  for (std::size_t at = 0; at < count; ++at) parts[at] = bytes_of_image(at == 0 ? wrapper.fatbin : wrapper.link_inputs[at - 1]);
+  for (std::size_t at = 0; at < count; ++at)
+    parts[at] = bytes_of_image(at == 0 ? wrapper.fatbin : wrapper.link_inputs[at - 1]);
   const auto answer = ask_tool(Topic::code, parts);
   unmap({room, parts.size_bytes()});
   return answer;
@@ -91,7 +96,8 @@ void ChosenCode::read_answer(std::string_view bytes) {
   answer_ = value_at<CodeAnswer>(bytes.data());
   if (answer_.parts == 0) return unmap(bytes);
   bytes_ = bytes;
-  first_part_ = {bytes.data() + sizeof answer_ + sizeof(std::uint64_t), value_at<std::uint64_t>(bytes.data(), sizeof answer_)};
+  first_part_ = {bytes.data() + sizeof answer_ + sizeof(std::uint64_t),
+                 value_at<std::uint64_t>(bytes.data(), sizeof answer_)};
   replacement_ = first_part_.data();
 }
 

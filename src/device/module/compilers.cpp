@@ -12,7 +12,8 @@ bool keeps_ptx(const char* option) {
 
 int compile_with_line_information(const Call& call, Word subject, unsigned count, const char* const* options) {
   std::array<const char*, 1024> extended;
-  if (count >= extended.size() || (options == nullptr && count != 0) || std::any_of(options, options + count, keeps_ptx))
+  if (count >= extended.size() || (options == nullptr && count != 0) ||
+      std::any_of(options, options + count, keeps_ptx))
     return call(subject, count, options);
   *std::copy_n(options, count, extended.begin()) = "-lineinfo";
   return call(subject, count + 1, extended.data());

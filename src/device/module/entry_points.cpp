@@ -26,12 +26,19 @@ FunctionName revision_at(std::string_view name, int version) {
   };
   // Only those whose hooks tell revisions apart.
   static constexpr auto second_revisions = std::to_array<SecondRevision>({
-      {"cuGetProcAddress", 12000}, {"cuGraphAddNode", 12030}, {"cuGraphAddDependencies", 12030},
-      {"cuStreamUpdateCaptureDependencies", 12030}, {"cuDeviceTotalMem", 3020}, {"cuMemGetInfo", 3020},
-      {"cuMemAlloc", 3020}, {"cuMemAllocPitch", 3020}, {"cuMemFree", 3020},
+      {"cuGetProcAddress", 12000},
+      {"cuGraphAddNode", 12030},
+      {"cuGraphAddDependencies", 12030},
+      {"cuStreamUpdateCaptureDependencies", 12030},
+      {"cuDeviceTotalMem", 3020},
+      {"cuMemGetInfo", 3020},
+      {"cuMemAlloc", 3020},
+      {"cuMemAllocPitch", 3020},
+      {"cuMemFree", 3020},
   });
-  const bool is_second = std::any_of(second_revisions.begin(), second_revisions.end(),
-      [&](const SecondRevision& each) { return each.name == name && version >= each.since; });
+  const bool is_second = std::any_of(second_revisions.begin(), second_revisions.end(), [&](const SecondRevision& each) {
+    return each.name == name && version >= each.since;
+  });
   return {name, is_second ? 2 : 1};
 }
 
@@ -84,12 +91,15 @@ void* wrap_function(FunctionName function, Binding binding) {
       {"cuGetProcAddress", Wrapper<look_up>::wrap, 1},
       {"cuGetProcAddress", Wrapper<look_up_with_status>::wrap, 2},
   });
-  const auto when = [](bool is_wanted, std::span<const Hook> hooks) { return is_wanted ? hooks : std::span<const Hook>(); };
+  const auto when = [](bool is_wanted, std::span<const Hook> hooks) {
+    return is_wanted ? hooks : std::span<const Hook>();
+  };
   const auto& asked = settings();
   // A function with hooks in several tables gets a wrapper from each.
   for (const auto hooks : {std::span<const Hook>(own_hooks), when(asked.watches_driver, launch_hooks()),
-        when(asked.watches_driver, outcome_hooks()), when(asked.stands_in, identity_hooks()),
-        when(asked.stands_in, compiler_hooks()), when(asked.memory != 0, memory_hooks()), when(asked.chooses_code, load_hooks())}) {
+                           when(asked.watches_driver, outcome_hooks()), when(asked.stands_in, identity_hooks()),
+                           when(asked.stands_in, compiler_hooks()), when(asked.memory != 0, memory_hooks()),
+                           when(asked.chooses_code, load_hooks())}) {
     for (const auto& hook : hooks) {
       if (hook.name != function.name || (hook.revision != 0 && hook.revision != function.revision)) continue;
       if (!has_wrapped.exchange(true)) log_event({EventKind::driver_watched});
@@ -118,9 +128,9 @@ void* bind_symbol(const char* symbol, void* real, Route route) {
   if (function.name == "cudaDriverGetVersion" || (function.name == "cuDriverGetVersion" && !is_dlsym))
     return wrap_version_question(real);
   if (const auto* lacking = find_lacking(function)) {
- if (route == Route::linked_at_start) stop_as_the_loader_would(*lacking);
+    if (route == Route::linked_at_start) stop_as_the_loader_would(*lacking);
     return is_dlsym ? withhold_function(*lacking) : stopping_function(*lacking);
-}
+  }
   return wrap_function(function, {real});
 }
 

@@ -69,7 +69,8 @@ int tell_kernel_attribute(int result, int* value, KernelAttribute attribute, Ker
   if (result != 0) return result;
   const auto kernel = known_kernel(handle);
   if (kernel.load_error != 0) {
-    log_event({.kind = EventKind::attribute_refused, .code = kernel.load_error, .refusal = Refusal::no_image}, kernel.name);
+    log_event({.kind = EventKind::attribute_refused, .code = kernel.load_error, .refusal = Refusal::no_image},
+              kernel.name);
     return kernel.load_error;
   }
   if (!kernel.is_held) return 0;
@@ -181,7 +182,8 @@ int get_resource(const Call& call, Word owner, DeviceResource* resource, int typ
 }
 
 int set_stream_attribute(const Call& call, Word stream, LaunchAttributeId id, const LaunchAttributeValue* value) {
-  const bool sets_window = id == LaunchAttributeId::access_window && value != nullptr && value->access_window.bytes != 0;
+  const bool sets_window =
+      id == LaunchAttributeId::access_window && value != nullptr && value->access_window.bytes != 0;
   if (!sets_window || settings().gpu.has_access_windows) return call(stream, id, value);
   log_event({EventKind::attribute_refused, invalid_value, Refusal::access_window});
   return invalid_value;

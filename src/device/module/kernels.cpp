@@ -12,7 +12,7 @@ namespace {
 
 struct KernelEntry {
   KernelHandle handle;
-  std::uint64_t generation;  ///< The entry is free unless this is the present one
+  std::uint64_t generation;             ///< The entry is free unless this is the present one
   std::uint64_t period_of_last_launch;  ///< Each failure and each test starts a period
   std::optional<KnownKernel> kernel;
   std::optional<Launch> largest;

@@ -29,7 +29,7 @@ int watch_launch(const Call& call, KernelHandle handle, Launch launch, bool retu
               .launch = launch,
               .kernel = kernel.needs,
               .load = kernel.load,
- .is_foreign = settings().stands_in && !kernel.is_rehearsed,
+              .is_foreign = settings().stands_in && !kernel.is_rehearsed,
               .returns_error = returns_error};
   if (kernel.is_held) event.refusal = find_refusal(settings().gpu, kernel.needs, launch);
   if (kernel.load_error != 0) event.refusal = Refusal::no_image;
@@ -108,13 +108,16 @@ struct NodeCall {
   }
 };
 
-/// Without their data, edges are ordinary ones. Code for a GPU before 9.0 lacks the wait that a programmatic edge needs.
+/// Without their data, edges are ordinary ones. Code for a GPU before 9.0 lacks the wait that a programmatic edge
+/// needs.
 Word edge_data_for_gpu(Word edge_data) {
   return settings().stands_in && !settings().gpu.has_clusters ? nullptr : edge_data;
 }
 
-int add_node_with_edges(const Call& call, Word made, Word graph, Word from, Word edge_data, Word count, const GraphNode* node) {
-  return NodeCall<GraphNode, Word, Word, Word, Word, Word>::handle(call, made, graph, from, edge_data_for_gpu(edge_data), count, node);
+int add_node_with_edges(const Call& call, Word made, Word graph, Word from, Word edge_data, Word count,
+                        const GraphNode* node) {
+  return NodeCall<GraphNode, Word, Word, Word, Word, Word>::handle(call, made, graph, from,
+                                                                   edge_data_for_gpu(edge_data), count, node);
 }
 
 int add_edges(const Call& call, Word a, Word b, Word c, Word edge_data, Word count, Word mode) {
@@ -170,7 +173,8 @@ int launch_on_devices(const Call& call, const DeviceLaunch* launches, unsigned c
   if (launches == nullptr || count == 0) return call(launches, count, flags);
   auto launch = launch_of(launches->grid, launches->block, launches->dynamic_shared);
   launch.is_cooperative = true;
-  return watch_launch(call, launches->function, launch, true, [&](const KnownKernel&) { return call(launches, count, flags); });
+  return watch_launch(call, launches->function, launch, true,
+                      [&](const KnownKernel&) { return call(launches, count, flags); });
 }
 
 }  // namespace
@@ -185,16 +189,16 @@ std::span<const Hook> launch_hooks() {
       {"cuGraphExecKernelNodeSetParams", Wrapper<NodeCall<KernelNode, Word, Word>::handle>::wrap},
       {"cuGraphAddNode", Wrapper<NodeCall<GraphNode, Word, Word, Word, Word>::handle>::wrap, 1},
       {"cuGraphAddNode", Wrapper<add_node_with_edges>::wrap, 2},
-{"cuGraphAddNode", Wrapper<add_node_with_edges>::wrap, 3},
-{"cuGraphAddDependencies", Wrapper<add_edges>::wrap, 2},
-{"cuStreamBeginCaptureToGraph", Wrapper<add_edges>::wrap, 1},
-{"cuStreamUpdateCaptureDependencies", Wrapper<add_captured_edges>::wrap, 2},
-{"cuFuncSetBlockShape", Wrapper<set_block_shape>::wrap},
-{"cuFuncSetSharedSize", Wrapper<set_shared_size>::wrap},
-{"cuLaunch", Wrapper<launch_prepared>::wrap},
-{"cuLaunchGrid", Wrapper<launch_prepared>::wrap},
-{"cuLaunchGridAsync", Wrapper<launch_prepared>::wrap},
-{"cuLaunchCooperativeKernelMultiDevice", Wrapper<launch_on_devices>::wrap},
+      {"cuGraphAddNode", Wrapper<add_node_with_edges>::wrap, 3},
+      {"cuGraphAddDependencies", Wrapper<add_edges>::wrap, 2},
+      {"cuStreamBeginCaptureToGraph", Wrapper<add_edges>::wrap, 1},
+      {"cuStreamUpdateCaptureDependencies", Wrapper<add_captured_edges>::wrap, 2},
+      {"cuFuncSetBlockShape", Wrapper<set_block_shape>::wrap},
+      {"cuFuncSetSharedSize", Wrapper<set_shared_size>::wrap},
+      {"cuLaunch", Wrapper<launch_prepared>::wrap},
+      {"cuLaunchGrid", Wrapper<launch_prepared>::wrap},
+      {"cuLaunchGridAsync", Wrapper<launch_prepared>::wrap},
+      {"cuLaunchCooperativeKernelMultiDevice", Wrapper<launch_on_devices>::wrap},
       {"cuGraphNodeSetParams", Wrapper<NodeCall<GraphNode, Word>::handle>::wrap},
       {"cuGraphExecNodeSetParams", Wrapper<NodeCall<GraphNode, Word, Word>::handle>::wrap, 1},
       {"cuGraphKernelNodeSetAttribute", Wrapper<set_node_attribute>::wrap, 1},

@@ -69,8 +69,9 @@ extern "C" {
 }
 
 [[gnu::visibility("default")]] void la_preinit(uintptr_t* /*cookie*/) {
- has_started = true;
- log_event({EventKind::started}); }
+  has_started = true;
+  log_event({EventKind::started});
+}
 
 [[gnu::visibility("default")]] unsigned la_objclose(uintptr_t* cookie) {
   const auto* object = reinterpret_cast<const link_map*>(*cookie & ~role_bits);  // NOLINT(performance-no-int-to-ptr)

@@ -36,7 +36,8 @@ int load_library(const Call& call, Word* library, const void* image, Word a, Wor
   // A runtime's code fails when one of its kernels is used, and the kernel can then be named.
   if (code.error() != 0 && !is_fatbin_wrapper(image)) return refuse_code(code);
   code.keep_forever();
-  return finish_load(call(library, code.replacement() != nullptr ? code.replacement() : image, a, b, c, d, e, f), library, code);
+  return finish_load(call(library, code.replacement() != nullptr ? code.replacement() : image, a, b, c, d, e, f),
+                     library, code);
 }
 
 ChosenCode choose_for_file(const char* path) {
@@ -75,16 +76,19 @@ int create_link(const Call& call, unsigned count, const int* options, Word value
 }
 
 template <typename AddOriginal>
-int add_to_link(Word state, ChosenCode& code, const char* name, Word count, Word options, Word values, const AddOriginal& add_original) {
+int add_to_link(Word state, ChosenCode& code, const char* name, Word count, Word options, Word values,
+                const AddOriginal& add_original) {
   if (code.error() != 0) return refuse_code(code);
   if (code.replacement() == nullptr) return watch_load(add_original(), code.load());
   code.keep_forever();
   const auto part = code.first_part();
   const int type = is_fatbin(part.data()) ? fatbin_input : ptx_input;
-  return watch_load(Call{{real_add_to_link()}}(state, type, part.data(), part.size(), name, count, options, values), code.load());
+  return watch_load(Call{{real_add_to_link()}}(state, type, part.data(), part.size(), name, count, options, values),
+                    code.load());
 }
 
-int add_data_to_link(const Call& call, Word state, int type, const char* data, std::size_t size, const char* name, Word count, Word options, Word values) {
+int add_data_to_link(const Call& call, Word state, int type, const char* data, std::size_t size, const char* name,
+                     Word count, Word options, Word values) {
   const auto add_original = [&] { return call(state, type, data, size, name, count, options, values); };
   if (type > fatbin_input || data == nullptr) return watch_load(add_original(), 0);
   ChosenCode code(std::string_view(data, size));

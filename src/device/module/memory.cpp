@@ -22,7 +22,9 @@ std::array<DeviceMemory, 64> device_memories;
 HandleMap<Allocation> allocations;
 HandleMap<int> pool_devices;
 
-DeviceMemory& memory_of(int device) { return device_memories[static_cast<std::size_t>(device) % device_memories.size()]; }
+DeviceMemory& memory_of(int device) {
+  return device_memories[static_cast<std::size_t>(device) % device_memories.size()];
+}
 
 /// The bytes are counted before the call, so that two threads cannot both take the last of them.
 template <typename Submit>
@@ -39,7 +41,8 @@ int allocate(const Word* handle, std::size_t bytes, int device, const Submit& su
   if (result == out_of_memory)
     log_event({.kind = fits ? EventKind::memory_failed : EventKind::memory_refused, .code = result, .bytes = bytes});
   const StateLock lock;
-  if (fits && (result != 0 || !allocations.set(*handle, {bytes, device, memory.resets}))) memory.held -= std::min(bytes, memory.held);
+  if (fits && (result != 0 || !allocations.set(*handle, {bytes, device, memory.resets})))
+    memory.held -= std::min(bytes, memory.held);
   return result;
 }
 
@@ -55,7 +58,8 @@ int allocate_rows(const Call& call, Word* address, Word pitch, std::size_t width
 
 int device_of(const MemoryProperties* properties) {
   constexpr int pinned_type = 1;
-  const bool is_on_device = properties != nullptr && properties->type == pinned_type && properties->location == device_location;
+  const bool is_on_device =
+      properties != nullptr && properties->type == pinned_type && properties->location == device_location;
   return is_on_device ? properties->device : on_host;
 }
 
@@ -71,10 +75,12 @@ int allocate_from_pool(const Call& call, Word* address, std::size_t bytes, Word 
     const StateLock lock;
     return pool_devices.find(pool);
   }();
-  return allocate(address, bytes, device.value_or(current_device()), [&] { return call(address, bytes, pool, stream); });
+  return allocate(address, bytes, device.value_or(current_device()),
+                  [&] { return call(address, bytes, pool, stream); });
 }
 
-int allocate_physical(const Call& call, Word* handle, std::size_t bytes, const MemoryProperties* properties, Word flags) {
+int allocate_physical(const Call& call, Word* handle, std::size_t bytes, const MemoryProperties* properties,
+                      Word flags) {
   return allocate(handle, bytes, device_of(properties), [&] { return call(handle, bytes, properties, flags); });
 }
 

@@ -13,7 +13,8 @@ std::string_view ask_tool(Topic topic, std::span<const std::string_view> parts, 
   if (end < 0) return {};
   const QuestionHeader header{topic, getpid(), load, static_cast<std::uint32_t>(parts.size())};
   std::uint64_t size = 0;
-  const bool is_answered = send_all(end, &header, sizeof header) &&
+  const bool is_answered =
+      send_all(end, &header, sizeof header) &&
       std::all_of(parts.begin(), parts.end(), [&](std::string_view part) { return send_part(end, part); }) &&
       receive_all(end, &size, sizeof size) && size != 0;
   std::string_view answer;

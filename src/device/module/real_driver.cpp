@@ -49,7 +49,9 @@ void use_driver(const link_map* library) {
             file.function("cuOccupancyMaxActiveBlocksPerMultiprocessor"),
             file.function("cuGraphKernelNodeGetParams_v2"),
             file.function("cuStreamQuery"),
- file.function("cuModuleLoadData"), file.function("cuLibraryLoadData"), file.function("cuLinkAddData_v2")};
+            file.function("cuModuleLoadData"),
+            file.function("cuLibraryLoadData"),
+            file.function("cuLinkAddData_v2")};
 }
 
 std::optional<int> real_kernel_attribute(KernelHandle handle, KernelAttribute attribute) {

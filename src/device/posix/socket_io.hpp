@@ -40,11 +40,14 @@ bool transfer_all(std::size_t size, const Step& step) {
 }
 
 inline bool send_all(int end, const void* bytes, std::size_t size) {
-  return transfer_all(size, [&](std::size_t done) { return send(end, static_cast<const char*>(bytes) + done, size - done, MSG_NOSIGNAL); });
+  return transfer_all(size, [&](std::size_t done) {
+    return send(end, static_cast<const char*>(bytes) + done, size - done, MSG_NOSIGNAL);
+  });
 }
 
 inline bool receive_all(int end, void* bytes, std::size_t size) {
-  return transfer_all(size, [&](std::size_t done) { return recv(end, static_cast<char*>(bytes) + done, size - done, 0); });
+  return transfer_all(size,
+                      [&](std::size_t done) { return recv(end, static_cast<char*>(bytes) + done, size - done, 0); });
 }
 
 inline bool send_part(int end, std::string_view part) {

@@ -54,6 +54,18 @@ SAME(not_ready, CUDA_ERROR_NOT_READY);
 SAME(kernel_node_type, CU_GRAPH_NODE_TYPE_KERNEL);
 SAME(symbol_not_found_status, CU_GET_PROC_ADDRESS_SYMBOL_NOT_FOUND);
 
+SAME(out_of_memory, CUDA_ERROR_OUT_OF_MEMORY);
+SAME(device_location, CU_MEM_LOCATION_TYPE_DEVICE);
+SAME(multiprocessor_resource, CU_DEV_RESOURCE_TYPE_SM);
+SAME(ptx_input, CU_JIT_INPUT_PTX);
+SAME(fatbin_input, CU_JIT_INPUT_FATBINARY);
+SAME(target_option, CU_JIT_TARGET);
+SAME(target_from_context_option, CU_JIT_TARGET_FROM_CUCONTEXT);
+
+SAME(sizeof(DeviceLaunch), sizeof(CUDA_LAUNCH_PARAMS));
+SAME(offsetof(DeviceResource, multiprocessors), offsetof(CUdevResource, sm.smCount));
+SAME(offsetof(MemoryProperties, device), offsetof(CUmemAllocationProp, location.id));
+SAME(offsetof(MemoryProperties, device), offsetof(CUmemPoolProps, location.id));
 SAME(sizeof(LaunchAttribute), sizeof(CUlaunchAttribute));
 SAME(sizeof(LaunchConfig), sizeof(CUlaunchConfig));
 SAME(sizeof(KernelNode), sizeof(CUDA_KERNEL_NODE_PARAMS));
