@@ -1,35 +1,15 @@
 """Under `cuda-portable run --as`, holds each test to what its own launches did. Anywhere else it does nothing."""
 
-from __future__ import annotations
-
+import importlib
 import os
-from collections.abc import Generator
-from typing import Any
-
-import pytest
-
-from . import _stand_in
+import sys
 
 
-class Judge:
-    def __init__(self, folder: str) -> None:
-        self.folder = folder
-
-    # As the outermost wrapper it sees an expected failure for what it is.
-    @pytest.hookimpl(hookwrapper=True, tryfirst=True)
-    def pytest_runtest_makereport(self, item: pytest.Item) -> Generator[None, Any, None]:
-        report = (yield).get_result()
-        answer = _stand_in.ask(self.folder, _stand_in.TEST_PHASE, report.when, report.outcome, item.nodeid)
-        outcome, _, reason = answer.partition("\n")
-        if outcome == "failed" and report.failed:
-            report.sections.append(("cuda-portable", reason))
-        elif outcome == "failed":
-            report.outcome, report.longrepr = outcome, reason
-        elif outcome == "skipped":
-            path, line, _ = item.location
-            report.outcome, report.longrepr = outcome, (path, (line or 0) + 1, f"Skipped: {reason}")
-
-
-def pytest_configure(config: pytest.Config) -> None:
-    if _stand_in.is_rehearsal():
-        config.pluginmanager.register(Judge(os.environ["CUDA_PORTABLE_AUDIT"]))
+def pytest_configure(config: object) -> None:
+    if "CUDA_PORTABLE_RUN_AS" not in os.environ or "CUDA_PORTABLE_AUDIT" not in os.environ:
+        return
+    # The tool that is running brings the code that talks to it, and PYTHONPATH may since have been replaced.
+    folder = os.path.join(os.environ["CUDA_PORTABLE_AUDIT"], "python")
+    if os.path.isdir(folder):
+        sys.path.append(folder)
+        importlib.import_module("_cuda_portable_pytest").pytest_configure(config)

@@ -44,7 +44,7 @@ struct Settings {
   Table<LackingRow> lacking;
 };
 
-/// python/cuda_portable/_stand_in.py asks the last two, by these numbers.
+/// stand_in/python/_cuda_portable_tool.py asks the last two, by these numbers.
 enum class Topic : std::uint32_t {
   code,         ///< The parts are one image, or a device link's result and its inputs. Gets a CodeAnswer
   link_output,  ///< The real driver has linked this cubin for the real GPU

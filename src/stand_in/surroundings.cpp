@@ -5,9 +5,9 @@
 #include <fstream>
 
 #include "device/environment.hpp"
-#include "embedded/python_pytest_plugin.hpp"
+#include "embedded/python_pytest.hpp"
 #include "embedded/python_sitecustomize.hpp"
-#include "embedded/python_stand_in.hpp"
+#include "embedded/python_tool.hpp"
 #include "support/text.hpp"
 
 namespace cuda_portable {
@@ -40,17 +40,14 @@ std::map<std::string, std::string> compiler_variables(const fs::path& cache) {
 }
 
 std::map<std::string, std::string> prepare_python(const fs::path& folder, int pretended_sm, int real_sm) {
-  const auto package = folder / "_cuda_portable_run";
   const auto metadata = folder / "_cuda_portable_run-1.dist-info";
-  for (const auto& each : {package, metadata}) fs::create_directories(each);
+  fs::create_directories(metadata);
   write_file_atomically(folder / "sitecustomize.py", embedded::python_sitecustomize);
-  write_file_atomically(package / "__init__.py", "");
-  write_file_atomically(package / "_stand_in.py", embedded::python_stand_in);
-  write_file_atomically(package / "pytest_plugin.py", embedded::python_pytest_plugin);
+  write_file_atomically(folder / "_cuda_portable_tool.py", embedded::python_tool);
+  write_file_atomically(folder / "_cuda_portable_pytest.py", embedded::python_pytest);
   write_file_atomically(metadata / "METADATA", "Metadata-Version: 2.1\nName: _cuda_portable_run\nVersion: 1\n");
   // The wheel's entry point has the same name, and pytest loads only the first.
-  write_file_atomically(metadata / "entry_points.txt",
-                        "[pytest11]\ncuda_portable = _cuda_portable_run.pytest_plugin\n");
+  write_file_atomically(metadata / "entry_points.txt", "[pytest11]\ncuda_portable = _cuda_portable_pytest\n");
   // PyTorch's memory-efficient attention has one family of kernels before 8.0 and another after, and each is hollow in
   // the other's cubins.
   const bool steers = (pretended_sm < 80) != (real_sm < 80);

@@ -18,7 +18,9 @@ extern "C" int JOIN(launch_, NAME)() {
   // nvcc's stub, later in this translation unit, puts the container under this label.
   asm("lea fatbinData(%%rip), %0" : "=r"(container));
   void* driver = dlopen("libcuda.so.1", RTLD_NOW);
-  const auto function = [&](const char* name) { return reinterpret_cast<int (*)(void**, const void*)>(dlsym(driver, name)); };
+  const auto function = [&](const char* name) {
+    return reinterpret_cast<int (*)(void**, const void*)>(dlsym(driver, name));
+  };
   void* made = nullptr;
   function("cuDevicePrimaryCtxRetain")(&made, nullptr);
   const int error = function("cuModuleLoadData")(&made, container);

@@ -104,7 +104,8 @@ Entry bare_entry(const char* image) {
 }
 
 bool fits_this_gpu(const Entry& entry) {
-  return entry.is_specific ? entry.sm == current_sm : entry.sm <= current_sm && (entry.is_ptx || entry.sm / 10 == current_sm / 10);
+  return entry.is_specific ? entry.sm == current_sm
+                           : entry.sm <= current_sm && (entry.is_ptx || entry.sm / 10 == current_sm / 10);
 }
 
 /// Writes the PTX that would be compiled into the file DOUBLE_PTX_FILE, for a test to assemble.
@@ -132,7 +133,8 @@ int choose(const void* image, Module& module) {
                       number_at<std::uint16_t>(header, 26) * 10 + number_at<std::uint16_t>(header, 24),
                       unpacked_code(header)};
     at += header_size + size;
-    if (fits_this_gpu(entry) && kind <= 2 && (entry.is_ptx || !ignores_cubins) && rank(entry) > rank(best)) best = entry;
+    if (fits_this_gpu(entry) && kind <= 2 && (entry.is_ptx || !ignores_cubins) && rank(entry) > rank(best))
+      best = entry;
   }
   if (best.sm == 0) return 209;
   if (best.is_ptx) {
@@ -162,6 +164,8 @@ int sm_of_device(int device) { return visible_gpus().at(static_cast<std::size_t>
 extern "C" {
 
 int cuInit(unsigned /*flags*/) { return setting("DOUBLE_INIT_ERROR", visible_gpus().empty() ? 100 : 0); }
+/// NVRTC calls this without looking whether it is there.
+int cuGetExportTable() { return 801; }
 int cuDriverGetVersion(int* version) { return *version = setting("DOUBLE_CUDA", 13000), 0; }
 int cuDeviceGetCount(int* count) { return *count = static_cast<int>(visible_gpus().size()), 0; }
 int cuDeviceGet(int* device, int ordinal) { return *device = ordinal, 0; }
@@ -198,7 +202,8 @@ int cuLibraryLoadData(void** out, const char* wrapper, void*, void*, unsigned, v
   int error = choose(number_at<const void*>(wrapper, 8), module);
   if (error == 209) {
     error = 0;
-    for (const auto* input = number_at<const void* const*>(wrapper, 16); input != nullptr && *input != nullptr; ++input) {
+    for (const auto* input = number_at<const void* const*>(wrapper, 16); input != nullptr && *input != nullptr;
+         ++input) {
       if (const int result = choose(*input, module); result != 0 && result != 209) error = result;
     }
   }

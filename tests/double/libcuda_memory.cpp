@@ -15,7 +15,9 @@ std::size_t free_bytes() { return static_cast<std::size_t>(setting("DOUBLE_FREE_
 extern "C" {
 
 int cuDeviceTotalMem_v2(std::size_t* total, int /*device*/) { return *total = std::size_t{80} << 30U, 0; }
-int cuMemGetInfo_v2(std::size_t* free, std::size_t* total) { return *free = free_bytes(), cuDeviceTotalMem_v2(total, 0); }
+int cuMemGetInfo_v2(std::size_t* free, std::size_t* total) {
+  return *free = free_bytes(), cuDeviceTotalMem_v2(total, 0);
+}
 int cuMemAlloc_v2(std::uint64_t* address, std::size_t bytes) {
   return bytes > free_bytes() ? 2 : (*address = next_address += 512, 0);
 }

@@ -240,7 +240,7 @@ def test_installed_tests_need_no_build_tree(suite, tmp_path):
 
 def test_hidden_jit_fails(project):
     build = project("gpu_tests/hidden_jit")
-    build.make().expect(0, "warning: H100 .* was promised a cubin")
+    build.make().expect(0, "warning: .*H100").raises("would-jit")
     for kind in ("load", "run"):
         build.test("-R", f"app.{kind}$", env=double()).expect(None, "libsolver.a").raises("would-jit")
         build.test("-R", f"app.{kind}$", env=double(DOUBLE_GPUS=80)).expect(0, absent="Skipped")

@@ -179,7 +179,9 @@ def test_code_for_newer_gpus_is_refused_only_if_it_is_launched():
     specific = compiled("sm_90a", "-fatbin", source='extern "C" __global__ void wide(int* out) { *out = 1; }')
     app = steps(kernels(), specific)
     stand_in("T4", "launch plain 1 0", app=app).expect(0)
-    stand_in("T4", "second-module", "launch wide 1 0", app=app).expect(1, "wide has no image for T4").raises("launch-refused")
+    stand_in("T4", "second-module", "launch wide 1 0", app=app).expect(1, "wide has no image for T4").raises(
+        "launch-refused"
+    )
 
 
 @pytest.mark.parametrize(
@@ -262,7 +264,9 @@ def test_the_oldest_driver(any_route, tmp_path):
     stand_in("T4@535", *probes, app=app).expect(0, "Name: 0\n.*Name: 0\n.*Attribute: 1", absent="warning")
     gpus = [{"name": "T4", "sm": 75, "driver": "535"}, {"name": "H100", "sm": 90}]
     plan = plan_for(tmp_path, app, gpus, FLEET)
-    tool("run", "--as", 75, *plan, "--", app, "new-call", env=double()).expect(int(app != steps(fatbin)), lack).raises("driver-lacks-call")
+    tool("run", "--as", 75, *plan, "--", app, "new-call", env=double()).expect(int(app != steps(fatbin)), lack).raises(
+        "driver-lacks-call"
+    )
 
 
 def test_a_linked_function_that_the_driver_lacks_ends_the_program():
@@ -270,7 +274,9 @@ def test_a_linked_function_that_the_driver_lacks_ends_the_program():
         return steps(kernels(toolkit="12.0"), define="DIRECT", link=(f"-Wl,-z,{binding}",))
 
     stand_in("T4@535", "launch plain 1 0", app=linked("lazy")).expect(0)
-    stand_in("T4@535", "new-call", app=linked("lazy")).expect(1, "code 127", "error: cuStreamGetDevice", absent="new-call:")
+    stand_in("T4@535", "new-call", app=linked("lazy")).expect(
+        1, "code 127", "error: cuStreamGetDevice", absent="new-call:"
+    )
     stand_in("T4@535", "launch plain 1 0", app=linked("now")).expect(1, "code 127", absent="the driver ran")
 
 
@@ -320,7 +326,9 @@ def test_what_the_stand_in_itself_lacks_is_no_failure():
 def test_older_ptx_than_the_gpu_would_run_proves_no_failure():
     app = steps(kernels("sm_75 compute_75 sm_89"))
     stand_in("L4", app=app).expect(0, "there is no PTX for its sm_89").raises("stand-in-limited")
-    stand_in("L4", "launch plain 1 0", "exit 1", app=app).expect(77, "it ran compute_75, while L4 .* would run sm_89. Add PTX 89")
+    stand_in("L4", "launch plain 1 0", "exit 1", app=app).expect(
+        77, "it ran compute_75, while L4 .* would run sm_89. Add PTX 89"
+    )
     stand_in("L4", "launch greedy 1024 0", "get greedy 6", app=app).expect(0, "greedy 6: 89")
     stand_in("L4", "cluster plain 32 2", "check", app=app).expect(1, "has no clusters")
 

@@ -68,7 +68,9 @@ def test_several_gpus_give_one_table_and_one_report():
 
 
 def test_a_preset_names_the_gpus():
-    tool("run", "--preset", "perlmutter", "--", "true", env=double()).expect(0, "Stood in for A100").raises("nothing-jitted")
+    tool("run", "--preset", "perlmutter", "--", "true", env=double()).expect(0, "Stood in for A100").raises(
+        "nothing-jitted"
+    )
     tool("run", "--memory", "4GiB", "--", "true", env=double()).expect(2, "need --as")
     tool("run", "--as", "T4", "--memory", "lots", "--", "true", env=double()).expect(2, "not a size")
 
@@ -118,14 +120,20 @@ def test_looking_up_functions_on_an_old_driver():
 
 
 def test_every_function_that_launches_loads_or_describes_is_accounted_for():
-    headers = [toolkit_folder() / "include/cuda.h", *ROOT.glob(".deps/pypi/*/lib/*/site-packages/nvidia/*/include/cuda.h")]
+    headers = [
+        toolkit_folder() / "include/cuda.h",
+        *ROOT.glob(".deps/pypi/*/lib/*/site-packages/nvidia/*/include/cuda.h"),
+    ]
     declared = {name for header in headers for name in re.findall(r"CUDAAPI (cu[A-Za-z0-9]+)", header.read_text())}
-    kinds = "Launch|Load|LinkAdd|TensorMapEncode|Occupancy|DevResource$|^cuDevice(Get|Total|Compute)|^cuMem(Alloc|Create)"
+    kinds = (
+        "Launch|Load|LinkAdd|TensorMapEncode|Occupancy|DevResource$|^cuDevice(Get|Total|Compute)|^cuMem(Alloc|Create)"
+    )
     kinds += "|Graph(Exec)?(Add)?(Kernel)?Node(Set.*)?$"
     sources = "".join(each.read_text() for each in (ROOT / "src/device/module").glob("*.cpp"))
     hooked = set(re.findall(r'\{"(cu\w+)",\s+[A-Za-z]', sources))
     left_alone = {
-        "they run no kernel that was not seen before": "GraphLaunch LaunchHostFunc",
+        "they run no kernel that was not seen before": """GraphLaunch LaunchHostFunc GraphNodeSetEnabled
+            GraphAddChildGraphNode GraphExecChildGraphNodeSetParams""",
         "the code was chosen when its module was loaded": "FuncLoad FuncIsLoaded ModuleGetLoadingMode",
         "the memory need not be on the GPU": "MemAllocHost MemAllocManaged",
         "they split what the program was told of": "GreenCtxGetDevResource",
@@ -164,9 +172,19 @@ def test_wrong(): launch(plain); assert False
     def suite(*options):
         return tool("run", "--as", "T4", "--", *command, *options, env=settings(), cwd=tmp_path)
 
-    suite().expect(1, "sound PASSED", "here SKIPPED", "again SKIPPED", "refusal FAILED", "wrong FAILED", "old is hollow in the sm_90")
+    suite().expect(
+        1,
+        "sound PASSED",
+        "here SKIPPED",
+        "again SKIPPED",
+        "refusal FAILED",
+        "wrong FAILED",
+        "old is hollow in the sm_90",
+    )
     suite("-k", "sound or hollow").expect(0, "could not carry 2 tests")
     suite("-k", "hollow", "-p", "no:cuda_portable").expect(77, "proves nothing")
     shutil.copytree(ROOT / "python/cuda_portable", tmp_path / "cuda_portable")
-    outside = run(*command, "-k", "refusal", "-p", "cuda_portable.pytest_plugin", env=settings(), cwd=tmp_path)
-    outside.expect(0, "1 passed")
+    wheels = ["-k", "refusal", "-p", "cuda_portable.pytest_plugin"]
+    run(*command, *wheels, env=settings(), cwd=tmp_path).expect(0, "1 passed")
+    command[:0] = ["env", f"PYTHONPATH={FOLDER}"]
+    suite(*wheels).expect(1, "refusal FAILED")

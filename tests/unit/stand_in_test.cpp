@@ -16,7 +16,8 @@ std::string chosen_as(const std::string& gpu, const std::vector<std::string>& un
   constexpr std::array names{"rehearsed", "older PTX", "real image", "unrunnable", "refused"};
   std::string text = names.at(static_cast<std::size_t>(choice.fidelity));
   if (choice.error != 0) text += " " + std::to_string(choice.error);
-  for (const auto& part : choice.parts) text += "; " + read_container(Region::of(part), 0, ContainerRole::unit).image_list();
+  for (const auto& part : choice.parts)
+    text += "; " + read_container(Region::of(part), 0, ContainerRole::unit).image_list();
   return text;
 }
 
@@ -43,10 +44,14 @@ TEST_CASE("separable code is linked again from the pretended GPU's PTX") {
 
 TEST_CASE("only instructions that the real GPU lacks are rewritten") {
   const std::string start = ".version 8.8\n.target sm_120a, debug\n";
-  CHECK(retarget_ptx(start + "max.f32 a, b, c; // mul.f32x2 a, b, c;", 89) == ".version 8.8\n.target sm_89, debug\nmax.f32 a, b, c; // mul.f32x2 a, b, c;");
-  CHECK(retarget_ptx(start + "@!p min.f32 d, a, b, c;", 90).ends_with("{ .reg .f32 %first_; min.f32 %first_, a, b; @!p min.f32 d, %first_, c; }"));
+  CHECK(retarget_ptx(start + "max.f32 a, b, c; // mul.f32x2 a, b, c;", 89) ==
+        ".version 8.8\n.target sm_89, debug\nmax.f32 a, b, c; // mul.f32x2 a, b, c;");
+  CHECK(retarget_ptx(start + "@!p min.f32 d, a, b, c;", 90)
+            .ends_with("{ .reg .f32 %first_; min.f32 %first_, a, b; @!p min.f32 d, %first_, c; }"));
   const auto packed = start + "mul.rz.f32x2 d, a, b;";
-  CHECK(retarget_ptx(packed, 90).ends_with("mul.rz.f32 %low_0, %low_1, %low_2; mul.rz.f32 %high_0, %high_1, %high_2;  mov.b64 d, {%low_0, %high_0}; }"));
+  CHECK(retarget_ptx(packed, 90)
+            .ends_with("mul.rz.f32 %low_0, %low_1, %low_2; mul.rz.f32 %high_0, %high_1, %high_2;  mov.b64 d, {%low_0, "
+                       "%high_0}; }"));
   CHECK(retarget_ptx(packed, 100).ends_with("\nmul.rz.f32x2 d, a, b;"));
 }
 

@@ -140,7 +140,8 @@ static int take_step(const std::string& step) {
     while (std::memcmp(next, container, 8) != 0) next += 8;
     // As a runtime gives it.
     const std::uintptr_t wrapper[] = {0x1466243B1, reinterpret_cast<std::uintptr_t>(next), 0};
-    return CALL(cuLibraryLoadData)(reinterpret_cast<CUlibrary*>(&module), wrapper, nullptr, nullptr, 0, nullptr, nullptr, 0);
+    return CALL(cuLibraryLoadData)(reinterpret_cast<CUlibrary*>(&module), wrapper, nullptr, nullptr, 0, nullptr,
+                                   nullptr, 0);
   }
   if (verb == "fork" && fork() != 0) wait(nullptr), std::exit(0);
   return word.empty() ? 0 : use_kernel(verb, function_of(word), a, b);

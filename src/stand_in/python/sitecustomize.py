@@ -15,7 +15,7 @@ def steer(torch: ModuleType) -> None:
         torch.backends.cuda.enable_mem_efficient_sdp(False)
     except AttributeError:
         return
-    tool = importlib.import_module("_cuda_portable_run._stand_in")
+    tool = importlib.import_module("_cuda_portable_tool")
     tool.ask(os.environ.get("CUDA_PORTABLE_AUDIT", ""), tool.STEERED)
 
 
@@ -46,7 +46,7 @@ class TorchFinder:
 
 
 def run_the_hidden_sitecustomize() -> None:
-    folders = [each for each in sys.path if not os.path.isdir(os.path.join(each, "_cuda_portable_run"))]
+    folders = [each for each in sys.path if not os.path.isfile(os.path.join(each, "_cuda_portable_tool.py"))]
     spec = PathFinder.find_spec("sitecustomize", folders)
     if spec is not None and spec.loader is not None:
         module = sys.modules["sitecustomize"] = importlib.util.module_from_spec(spec)

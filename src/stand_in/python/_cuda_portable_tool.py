@@ -9,10 +9,8 @@ import struct
 # The numbers of audit::Topic in src/device/audit_protocol.hpp.
 TEST_PHASE = 3
 STEERED = 4
-
-
-def is_rehearsal() -> bool:
-    return "CUDA_PORTABLE_RUN_AS" in os.environ and "CUDA_PORTABLE_AUDIT" in os.environ
+# Suites that forbid the network replace socket.socket while their tests run.
+_Socket = socket.socket
 
 
 def ask(folder: str, topic: int, *parts: str) -> str:
@@ -34,7 +32,3 @@ def ask(folder: str, topic: int, *parts: str) -> str:
             os.close(opened)
     except OSError:
         return ""
-
-
-# Suites that forbid the network replace socket.socket while their tests run.
-_Socket = socket.socket
