@@ -164,6 +164,11 @@ class Rehearsal {
                each.code == codes::device_fault;
       });
     }
+    // NVIDIA's libraries load their own code past us, and NCCL asks for kernels only to learn which of them are there.
+    std::erase_if(run.findings, [&](const Finding& each) {
+      return each.code == codes::kernel_not_loaded && !each.kernels.empty() &&
+             !loaded_.has_kernel_starting_with(each.kernels[0]);
+    });
     const auto unclaimed = suite_.unclaimed();
     auto faults = suite_.faults();
     append(faults, judge_faults_as(stage_, unclaimed));

@@ -56,7 +56,7 @@ class JitRun {
     runner_.require_jit_evidence(run);
     run.findings.insert(run.findings.begin(),
                         note(codes::summary, fmt::format("CUDA_FORCE_PTX_JIT would fail on code that is not yours "
-                                                         "({}), so only your cubins were hidden from the driver.",
+                                                         "({}), so only your cubins are hidden from the driver.",
                                                          fmt::join(obstacles, ", "))));
     return run.findings;
   }

@@ -45,6 +45,17 @@ const LoadedPiece* LoadedCode::find(int load) const {
                                                                      : &pieces_[static_cast<std::size_t>(load - 1)];
 }
 
+bool LoadedCode::has_kernel_starting_with(const std::string& start) const {
+  for (const auto& piece : pieces_) {
+    for (const auto* container : piece.code->binary().containers()) {
+      const auto names = piece.code->kernel_names(*container).value_or(KernelNames());
+      const auto next = std::lower_bound(names.begin(), names.end(), start);
+      if (next != names.end() && next->starts_with(start)) return true;
+    }
+  }
+  return false;
+}
+
 audit::KernelAnswer LoadedCode::describe_kernel(int load, const std::string& symbol) const {
   for (auto each = static_cast<int>(pieces_.size()); load == 0 && each > 0; --each) {
     const auto& piece = *find(each);

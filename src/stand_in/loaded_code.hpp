@@ -29,6 +29,8 @@ class LoadedCode {
   /// Null for 0.
   [[nodiscard]] const LoadedPiece* find(int load) const;
   [[nodiscard]] const std::deque<LoadedPiece>& pieces() const { return pieces_; }
+  /// The driver's log cuts long symbols short.
+  [[nodiscard]] bool has_kernel_starting_with(const std::string& start) const;
   /// With `load` 0, it is the kernel of the latest piece that has this symbol.
   [[nodiscard]] audit::KernelAnswer describe_kernel(int load, const std::string& symbol) const;
 

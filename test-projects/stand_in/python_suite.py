@@ -2,7 +2,7 @@
 
 from typing import Any
 
-import pytest
+import pytest  # type: ignore[import-not-found, unused-ignore]
 
 cupy: Any = pytest.importorskip("cupy")
 torch: Any = pytest.importorskip("torch")

@@ -15,7 +15,7 @@ __global__ void ask() { answer = architecture(); }
 int main() {
   cudaDeviceProp gpu{};
   cudaGetDeviceProperties(&gpu, 0);
-  ask<<<1, 1> > >();
+  cudaLaunchKernel(reinterpret_cast<const void*>(ask), 1, 1, nullptr);
   int built_for = 0;
   cudaMemcpyFromSymbol(&built_for, answer, sizeof built_for);
   return built_for == gpu.major * 100 + gpu.minor * 10 ? 0 : 1;

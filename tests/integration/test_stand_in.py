@@ -214,6 +214,8 @@ def test_a_kernel_that_loads_on_neither_gpu_fails():
     log = "[0][1][CUDA][E] Kernel (wide) cannot be found [0][1][CUDA][E] Returning 209 (X) from cuLibraryGetKernel"
     script = f'"$0" second-module && echo "{log}" > $CUDA_LOG_FILE'
     tool("run", "--as", "T4", "--", "sh", "-c", script, app, env=double()).expect(1, "wide").raises("kernel-not-loaded")
+    # A library of NVIDIA's, whose code does not pass us, may ask for a kernel only to learn whether it is there.
+    tool("run", "--as", "T4", "--", "sh", "-c", script.replace("wide", "nccl"), app, env=double()).expect(0)
 
 
 def test_a_fault_in_the_drivers_log_fails():

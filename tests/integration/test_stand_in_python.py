@@ -78,7 +78,7 @@ def test_a_preset_names_the_gpus():
 def test_memory_is_counted_by_every_route():
     script = """on_device, on_host = (c_int * 8)(1, 0, 1, 0), (c_int * 8)(1, 0, 2, 0)
 for take, more, give in [("cuMemAlloc_v2", [], "cuMemFree_v2"), ("cuMemAllocAsync", [None], "cuMemFreeAsync"),
-        ("cuMemAllocFromPoolAsync", [None, None], "cuMemFreeAsync"), ("cuMemCreate", [on_device, None], "cuMemRelease")]:
+    ("cuMemAllocFromPoolAsync", [None, None], "cuMemFreeAsync"), ("cuMemCreate", [on_device, None], "cuMemRelease")]:
     held = [allocate(1 / 64, take, *more) for _ in range(15 * 64)]
     assert not any(error for error, _ in held) and memory() == (0, 15)
     assert allocate(1 / 64, take, *more)[0] == 2
@@ -105,7 +105,8 @@ node = (c_size_t * 32)(0, 0, kernel.value, 1 | 1 << 32, 1 | 1 << 32, 1 | 1 << 32
 resource = (c_int * 64)()
 driver.cuFuncSetSharedSize(kernel, 80000), driver.cuDeviceGetDevResource(0, resource, 1)
 driver.cuGraphAddDependencies_v2(None, None, None, node, 1)
-print(driver.cuGraphAddNode_v3(byref(c_void_p()), None, None, None, None, node), driver.cuGraphNodeSetParams_v2(None, node),
+print(driver.cuGraphAddNode_v3(byref(c_void_p()), None, None, None, None, node),
+      driver.cuGraphNodeSetParams_v2(None, node),
       driver.cuLaunchGrid(kernel, 1, 1), driver.cuStreamSetAttribute(None, 1, (c_size_t * 8)(1, 4096)),
       driver.cuTensorMapEncodeIm2colWide(), resource[24])"""
     python("T4", script).expect(1, "1 1 1 1 801 40", "edge is ordinary")
@@ -137,11 +138,12 @@ def test_every_function_that_launches_loads_or_describes_is_accounted_for():
         "the code was chosen when its module was loaded": "FuncLoad FuncIsLoaded ModuleGetLoadingMode",
         "the memory need not be on the GPU": "MemAllocHost MemAllocManaged",
         "they split what the program was told of": "GreenCtxGetDevResource",
-        "they tell of this machine, or of limits that all GPUs since 6.0 share": """DeviceGet DeviceGetCount DeviceGetUuid
-            DeviceGetLuid DeviceGetPCIBusId DeviceGetByPCIBusId DeviceGetMemPool DeviceGetDefaultMemPool DeviceGetProperties
-            DeviceGetP2PAttribute DeviceGetP2PAtomicCapabilities DeviceGetHostAtomicCapabilities DeviceGetGraphMemAttribute
-            DeviceGetNvSciSyncAttributes DeviceGetTexture1DLinearMaxWidth DeviceGetExecAffinitySupport DeviceGetCliqueCount
-            DeviceGetCliqueInfo DeviceGetFabricClusterUuid""",
+        "they tell of this machine, or of limits that all GPUs since 6.0 share": """
+            DeviceGet DeviceGetCount DeviceGetUuid DeviceGetLuid DeviceGetPCIBusId DeviceGetByPCIBusId
+            DeviceGetMemPool DeviceGetDefaultMemPool DeviceGetProperties DeviceGetP2PAttribute
+            DeviceGetP2PAtomicCapabilities DeviceGetHostAtomicCapabilities DeviceGetGraphMemAttribute
+            DeviceGetNvSciSyncAttributes DeviceGetTexture1DLinearMaxWidth DeviceGetExecAffinitySupport
+            DeviceGetCliqueCount DeviceGetCliqueInfo DeviceGetFabricClusterUuid""",
     }
     excused = {f"cu{name}" for names in left_alone.values() for name in names.split()}
     assert {name for name in declared if re.search(kinds, name)} - hooked - excused == set()

@@ -7,7 +7,7 @@ from collections.abc import Generator
 from typing import Any
 
 import _cuda_portable_tool as tool
-import pytest
+import pytest  # type: ignore[import-not-found, unused-ignore]
 
 
 class Judge:
@@ -15,7 +15,7 @@ class Judge:
         self.folder = folder
 
     # As the outermost wrapper it sees an expected failure for what it is.
-    @pytest.hookimpl(hookwrapper=True, tryfirst=True)
+    @pytest.hookimpl(hookwrapper=True, tryfirst=True)  # type: ignore[untyped-decorator, unused-ignore]
     def pytest_runtest_makereport(self, item: pytest.Item) -> Generator[None, Any, None]:
         report = (yield).get_result()
         answer = tool.ask(self.folder, tool.TEST_PHASE, report.when, report.outcome, item.nodeid)
