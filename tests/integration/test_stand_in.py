@@ -162,7 +162,7 @@ def test_older_code_is_not_overlapped():
 
 
 def test_a_hollow_kernel_must_not_be_launched(tmp_path):
-    stand_in("L4", "launch hopper_only 1 0").expect(1, r"kernel hopper_only was launched, and is hollow on L4")
+    stand_in("L4", "launch hopper_only 1 0").expect(1, r"hopper_only .* is hollow on L4").raises("hollow-launch")
     stand_in("L4", "get hopper_only 0", "launch plain 1 0").expect(0)
     stand_in("90", "launch hopper_only 1 0").expect(0)
 
