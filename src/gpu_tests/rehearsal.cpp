@@ -120,7 +120,7 @@ class Rehearsal {
     if (cuda && refuses_newer_look_ups(driver->major_number())) pretence_.newest_look_up = cuda;
   }
 
-  std::string answer(ProgramQuestion question, LoaderAudit& loader) {
+  std::string answer(ProgramQuestion&& question, LoaderAudit& loader) {
     auto& [header, parts] = question;
     switch (header.topic) {
       case audit::Topic::code: {
