@@ -2,7 +2,7 @@
 if(WIN32 AND (NOT CMAKE_CXX_COMPILER_ID STREQUAL "GNU" OR CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13))
   message(
     FATAL_ERROR
-    "The cuda-portable tool needs MinGW's GCC 13 or newer on Windows. It then checks what MSVC and nvcc build: see docs/windows.md. "
+    "The cuda-portable tool needs MinGW's GCC 13 or newer on Windows. It then checks what MSVC and nvcc build: see docs/installing.md. "
     "Or configure with -DCUDA_PORTABLE_BUILD_TOOL=OFF for the CMake functions alone."
   )
 endif()
@@ -80,6 +80,7 @@ else()
   add_subdirectory(device/module)
   _cuda_portable_embed(audit_module "$<TARGET_FILE:audit_module>" audit_module)
 endif()
+include(wrapped_build/preload/Preload.cmake)
 # Headers dominate the compile time, and users of add_subdirectory wait for it.
 set_target_properties(cuda_portable_core PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
 # Larger files than one for each component halve the work of a build from nothing, and need more memory.

@@ -73,5 +73,3 @@ target_link_libraries(
   cuda_portable_dependencies
   INTERFACE nlohmann_json::nlohmann_json "${zstd_LIBRARY}" "${lz4_LIBRARY}" Threads::Threads ${CMAKE_DL_LIBS}
 )
-
-cmake_language(DEFER CALL include wrapped_build/preload/Preload.cmake)

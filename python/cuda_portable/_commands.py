@@ -33,8 +33,10 @@ def supports(
     `resolve` and `requirement_files` stand for all that this Python's pip would install. Each GPU's `packages` has an
     answer for each package. `options` holds further options of `cuda-portable supports`, such as ["--preset", "aws"].
     """
-    files = [requirement_files] if isinstance(requirement_files, (str, os.PathLike)) else requirement_files
-    for_pip = [*_repeated("--resolve", resolve), *_repeated("-r", map(os.fspath, files))]
+    if isinstance(requirement_files, (str, os.PathLike)):
+        requirement_files = [os.fspath(requirement_files)]
+    files = [os.fspath(file) for file in requirement_files]
+    for_pip = [*_repeated("--resolve", resolve), *_repeated("-r", files)]
     if not paths and not for_pip and sys.prefix != sys.base_prefix:
         paths = (sys.prefix,)
     words = [*for_pip, *["--require-gpu-code"] * require_gpu_code, *options]

@@ -201,7 +201,7 @@ inline const Code device_fault =
 inline const Code nothing_jitted = declare(
     {"nothing-jitted", error, Topic::gpu_test, "A test of JIT ran without the code under test being compiled."});
 inline const Code ptx_invalid =
-    declare({"ptx-invalid", error, Topic::gpu_test, "ptxas refuses the PTX for a GPU that would compile it."});
+    declare({"ptx-invalid", error, Topic::gpu_test, "ptxas refuses the PTX for a GPU that would compile it.", "218"});
 inline const Code launch_refused =
     declare({"launch-refused", error, Topic::gpu_test,
              "Under `run --as`, the program made a launch that the named GPU would refuse."});
@@ -224,17 +224,22 @@ inline const Code not_watched =
     declare({"not-watched", note, Topic::gpu_test, "This run could not have seen a kind of fault."});
 
 inline const Code stale_compat =
-    declare({"stale-compat", error, Topic::machine, "An old `cuda-compat` shadows a newer driver."});
+    declare({"stale-compat", error, Topic::machine, "An old `cuda-compat` shadows a newer driver.", "803"});
 inline const Code compat_in_use =
     declare({"compat-in-use", note, Topic::machine, "`cuda-compat` is in use, and works."});
 inline const Code driver_mismatch =
-    declare({"driver-mismatch", error, Topic::machine, "`libcuda` and the kernel driver differ (error 803)."});
+    declare({"driver-mismatch", error, Topic::machine, "`libcuda` and the kernel driver differ (error 803).", "803"});
 inline const Code driver_not_starting =
     declare({"driver-not-starting", error, Topic::machine, "The driver refuses to start for another reason."});
 inline const Code driver_library_missing = declare(
     {"driver-library-missing", error, Topic::machine, "The kernel driver is loaded, but `libcuda.so.1` is not found."});
-inline const Code gpus_hidden = declare({"gpus-hidden", error, Topic::machine, "`CUDA_VISIBLE_DEVICES` hides GPUs."});
+inline const Code gpus_hidden = declare({"gpus-hidden", error, Topic::machine, "`CUDA_VISIBLE_DEVICES` hides GPUs.", "100"});
 inline const Code jit_variable =
     declare({"jit-variable", warning, Topic::machine, "A variable that forces or disables JIT, or its cache, is set."});
+
+inline const Code nvcc_not_called =
+    declare({"nvcc-not-called", error, Topic::policy, "The command of `build` compiled nothing with nvcc."});
+inline const Code source_needs_scope =
+    declare({"source-needs-scope", error, Topic::policy, "A file compiles for some of the planned GPUs only."});
 
 }  // namespace cuda_portable::codes

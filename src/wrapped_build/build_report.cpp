@@ -2,7 +2,7 @@
 
 #include <fmt/ranges.h>
 
-#include "findings/build_codes.hpp"
+#include "findings/codes.hpp"
 #include "planning/verdicts.hpp"
 #include "report/text_report.hpp"
 #include "support/text.hpp"

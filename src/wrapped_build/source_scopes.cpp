@@ -2,7 +2,7 @@
 
 #include <fmt/ranges.h>
 
-#include "findings/build_codes.hpp"
+#include "findings/codes.hpp"
 #include "os/patterns.hpp"
 #include "support/paths.hpp"
 

@@ -37,7 +37,7 @@ def test_an_audit_changes_nothing(project):
 def test_a_warning_can_be_accepted_without_an_edit(project):
     build = project("adoption/hollow", *ADOPT, "-DCUDA_PORTABLE_ADOPT=verify", "-DCUDA_PORTABLE_GPUS=A100;H100")
     build.make("-DCUDA_PORTABLE_IGNORE=another").expect(
-        0, "on_hopper.* is hollow", "drop those GPUs from CUDA_PORTABLE_GPUS", "-DCUDA_PORTABLE_IGNORE=", absent="guard"
+        0, "on_hopper.* is hollow", "drop those GPUs", "-DCUDA_PORTABLE_IGNORE=", absent="guard"
     )
     build.make("-DCUDA_PORTABLE_IGNORE=another;on_hop+er").expect(0, "Linking", absent="hollow:")
 

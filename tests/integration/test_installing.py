@@ -202,7 +202,7 @@ def test_resolving_with_extras_and_remembering(tmp_path, index):
 def test_finding_the_newest_release_that_runs(index):
     found = report("supports", "--find", "app", "--gpu", "A100,H100", env=index, code=0)
     assert (found["found"], found["requires"]) == ("app==2", ["core==1"])
-    assert [each["release"] for each in found["rejected"]][0] == "app 3"
+    assert found["rejected"][0]["release"] == "app 3"
     tool("supports", "--find", "hopper", "--gpu", "T4", env=index).expect(1)
 
 

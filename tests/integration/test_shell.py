@@ -1,6 +1,5 @@
 """What surrounds the tool: completion, the manual page, the GitHub Action's steps and the conda recipe."""
 
-import re
 import shutil
 
 import pytest
@@ -46,7 +45,9 @@ def test_the_completion_script_of_bash():
 
 
 def test_the_manual_page_as_a_reader_sees_it():
-    page = run(program("groff"), "-man", "-Tascii", "-P-cbou", "-rLL=200n", PREFIX / "share/man/man1/cuda-portable.1").expect(0)
+    page = run(
+        program("groff"), "-man", "-Tascii", "-P-cbou", "-rLL=200n", PREFIX / "share/man/man1/cuda-portable.1"
+    ).expect(0)
     page.expect(0, r"(?m)^NAME\n +cuda-portable - ", r"(?m)^ +supports$", r"--require-gpu-code\s+A wheel", r"\b77\b")
 
 

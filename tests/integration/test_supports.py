@@ -3,10 +3,10 @@
 import json
 
 import pytest
-from harness import compiled, double, run, tool, toolkit_folder
+from harness import compiled, double, tool, toolkit_folder
 from reports import report
 
-from shipped import CORE, answers, assembled, fatbin, kernel, library, listed, saved, wheel, written, zipped
+from shipped import CORE, answers, assembled, fatbin, kernel, library, listed, wheel, written
 
 
 @pytest.mark.parametrize(

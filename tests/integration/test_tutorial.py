@@ -33,7 +33,8 @@ def move_kernels_to_a_library(folder):
     listfile.write_text(
         listfile.read_text().replace(
             "add_executable(heat main.cpp ignite.cu smooth.cu)",
-            "add_library(kernels ignite.cu smooth.cu)\nadd_executable(heat main.cpp)\ntarget_link_libraries(heat kernels)",
+            "add_library(kernels ignite.cu smooth.cu)\n"
+            "add_executable(heat main.cpp)\ntarget_link_libraries(heat kernels)",
         )
     )
 
