@@ -63,7 +63,12 @@ function(cuda_verify_fatbin)
   # An earlier request shows that a target is of a kind that we take. A list of arguments does not tell one user's text
   # from another's, and files belong to one target.
   get_target_property(directory ${target} BINARY_DIR)
-  if(target STREQUAL "${name}" AND requests AND directory STREQUAL CMAKE_CURRENT_BINARY_DIR AND NOT type STREQUAL "OBJECT_LIBRARY")
+  if(
+    target STREQUAL "${name}"
+    AND requests
+    AND directory STREQUAL CMAKE_CURRENT_BINARY_DIR
+    AND NOT type STREQUAL "OBJECT_LIBRARY"
+  )
     if("${ARGS_code}${COMMAND_code}${patterns}${files}" STREQUAL "")
       _cuda_portable_keep_call(${record} ${name})
     endif()

@@ -92,7 +92,8 @@ class ContentChecks {
       auto& finding = hollow_.emplace_back(hollow_finding(kernel, source.label, *policy_.hollow));
       if (!examinee_.way_to_accept) continue;
       finding.add_fix(
-          "have its __CUDA_ARCH__ guard given a fallback, or drop those GPUs; or, if host code never launches it "
+          "have its source given a fallback for that __CUDA_ARCH__, or drop those GPUs; or, if host code never "
+          "launches it "
           "there, " +
           examinee_.way_to_accept("<regex>"));
     }

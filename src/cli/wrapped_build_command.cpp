@@ -20,7 +20,7 @@ int build_command(const BuildOptions& options) {
     if (outcome.command.signal != 0) end_by(outcome.command.signal);
     fmt::print(stderr, "{}", outcome.report);
     return outcome.is_refused ? exit_finding : outcome.command.exit_code;
-  } catch (const Refusal& refusal) {
+  } catch (const PlanRefusal& refusal) {
     fmt::print(stderr, "error: {}\n", printable(refusal.what()));
     return exit_finding;
   }

@@ -233,7 +233,8 @@ inline const Code driver_not_starting =
     declare({"driver-not-starting", error, Topic::machine, "The driver refuses to start for another reason."});
 inline const Code driver_library_missing = declare(
     {"driver-library-missing", error, Topic::machine, "The kernel driver is loaded, but `libcuda.so.1` is not found."});
-inline const Code gpus_hidden = declare({"gpus-hidden", error, Topic::machine, "`CUDA_VISIBLE_DEVICES` hides GPUs.", "100"});
+inline const Code gpus_hidden =
+    declare({"gpus-hidden", error, Topic::machine, "`CUDA_VISIBLE_DEVICES` hides GPUs.", "100"});
 inline const Code jit_variable =
     declare({"jit-variable", warning, Topic::machine, "A variable that forces or disables JIT, or its cache, is set."});
 

@@ -26,13 +26,13 @@ std::string architecture_fact(int sm, const char* key) {
   const auto first = Version::parse(architecture_fact(sm, "first_toolkit"));
   const auto last = Version::parse(architecture_fact(sm, "last_toolkit"));
   if (!first) {
-    throw Refusal("unknown GPU {}: it is neither in our tables nor known to CUDA {}, which builds for {}", gpu, toolkit,
-                  fmt::join(compiler.capabilities(), " "));
+    throw PlanRefusal("unknown GPU {}: it is neither in our tables nor known to CUDA {}, which builds for {}", gpu,
+                      toolkit, fmt::join(compiler.capabilities(), " "));
   }
   if (last && compiler.toolkit > *last)
-    throw Refusal("{} is too old for CUDA {}. Build with CUDA {} or older, or drop this GPU", gpu, toolkit,
-                  last->text());
-  throw Refusal(
+    throw PlanRefusal("{} is too old for CUDA {}. Build with CUDA {} or older, or drop this GPU", gpu, toolkit,
+                      last->text());
+  throw PlanRefusal(
       "{} is {} CUDA {}. The first toolkit that builds for it is CUDA {}. To rely on JIT knowingly, name an older GPU "
       "in its place",
       gpu, compiler.toolkit < *first ? "too new for" : "not listed by this nvcc of", toolkit, first->text());
@@ -109,8 +109,8 @@ int CudaCompiler::capability_to_build(const std::string& gpu_name, int sm) const
 void CudaCompiler::require(const ImageName& cubin) const {
   if (cubins.contains(cubin)) return;
   const auto first = architecture_fact(cubin.sm, cubin.suffix == Suffix::family ? "f_from" : "a_from");
-  throw Refusal("CUDA {} does not build {}. {}", toolkit.text(), architecture_of(cubin),
-                first.empty() ? "No toolkit that we know has it" : "The first toolkit that does is CUDA " + first);
+  throw PlanRefusal("CUDA {} does not build {}. {}", toolkit.text(), architecture_of(cubin),
+                    first.empty() ? "No toolkit that we know has it" : "The first toolkit that does is CUDA " + first);
 }
 
 bool is_discrete(int sm) { return architecture_fact(sm, "kind") == "discrete"; }

@@ -20,7 +20,7 @@ inline ImageName ptx_for(int sm, Suffix suffix = Suffix::none) { return {ImageKi
 std::string architecture_of(const ImageName& image);
 
 /// The request is well formed, and no plan meets it.
-class Refusal : public InputError {
+class PlanRefusal : public InputError {
  public:
   using InputError::InputError;
 };
@@ -38,9 +38,9 @@ struct CudaCompiler {
   [[nodiscard]] std::vector<int> capabilities() const;
   /// The number that this toolkit has for the chip.
   [[nodiscard]] int own_number(int sm) const;
-  /// `sm` itself, or an older capability whose cubin runs there. Throws Refusal if there is neither.
+  /// `sm` itself, or an older capability whose cubin runs there. Throws PlanRefusal if there is neither.
   [[nodiscard]] int capability_to_build(const std::string& gpu_name, int sm) const;
-  /// Throws Refusal unless it builds this suffixed cubin.
+  /// Throws PlanRefusal unless it builds this suffixed cubin.
   void require(const ImageName& cubin) const;
 };
 

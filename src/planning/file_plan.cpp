@@ -30,7 +30,8 @@ FilePlan plan_from_minimum(const BuildPlan& plan, const Images& own, int minimum
   if (images.empty()) {
     const auto lowest = plan.compiler.cubins.lower_bound(cubin_for(minimum));
     if (lowest == plan.compiler.cubins.end())
-      throw Refusal("CUDA {} builds for nothing from {} up", plan.compiler.toolkit.text(), dotted_capability(minimum));
+      throw PlanRefusal("CUDA {} builds for nothing from {} up", plan.compiler.toolkit.text(),
+                        dotted_capability(minimum));
     images = {ptx_for(lowest->sm)};
   }
   return {images, {{}, minimum}};

@@ -50,7 +50,7 @@ std::vector<Wish> wishes_in(const std::string& list, const CudaCompiler& compile
   for (const auto& entry : split(list, ",;")) {
     const auto word = to_lower(entry);
     if (word == "native") {
-      throw Refusal(
+      throw PlanRefusal(
           "native builds for whatever GPU this machine has, and other GPUs would get error 209. Name the GPUs, as in "
           "--gpu A100,H100");
     }

@@ -64,7 +64,7 @@ std::map<ImageName, bool> list_items(const BuildPlan& plan, const std::string& c
           if (other.suffix == Suffix::none && other.sm < cubin.sm) spelt = {other};
         }
       }
-      if (spelt.empty()) throw Refusal("a list for {} cannot ask for {}. Use the format nvcc", consumer, name);
+      if (spelt.empty()) throw PlanRefusal("a list for {} cannot ask for {}. Use the format nvcc", consumer, name);
       std::vector<std::string> names;
       for (const auto& other : spelt) names.push_back(architecture_of(other));
       notes.push_back(fmt::format("a list for {} cannot ask for {}, so this one has {} in its place.", consumer, name,

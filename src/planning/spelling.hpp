@@ -13,7 +13,7 @@ struct SpeltPlan {
   std::vector<std::string> notes{};  ///< Where the list departs from the plan
 };
 
-/// `format` is nvcc, cudaarchs, torch or spack. Throws Refusal for what that consumer cannot be asked for.
+/// `format` is nvcc, cudaarchs, torch or spack. Throws PlanRefusal for what that consumer cannot be asked for.
 SpeltPlan spell_plan(const BuildPlan& plan, const std::string& format);
 
 }  // namespace cuda_portable

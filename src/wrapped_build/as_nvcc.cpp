@@ -102,7 +102,8 @@ class WrappedNvcc {
   ProcessResult take_apart(const NvccCall& call) {
     const bool links = call.output() == NvccOutput::linked;
     if (links && call.has({"-x", "--x"}))
-      throw Refusal("an nvcc call with -x cannot also link scoped files, or with -dlto. Compile them apart, with -c");
+      throw PlanRefusal(
+          "an nvcc call with -x cannot also link scoped files, or with -dlto. Compile them apart, with -c");
     auto rest = call;
     for (const auto& source : call.cuda_sources()) {
       const auto file = plan_of(call, source);

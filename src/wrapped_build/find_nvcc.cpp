@@ -33,7 +33,8 @@ CudaCompiler ask_nvcc(const std::string& nvcc, const fs::path& folder) {
                                                                       answer_to("--list-gpu-code"), answer_to("--help"))
                                            : std::nullopt;
   if (!compiler) throw InputError("a plan depends on the toolkit, but '{}' is no nvcc", nvcc);
-  if (compiler->cubins.empty()) throw Refusal("{} did not list its architectures. CUDA 11.1 or newer is needed", nvcc);
+  if (compiler->cubins.empty())
+    throw PlanRefusal("{} did not list its architectures. CUDA 11.1 or newer is needed", nvcc);
   return *compiler;
 }
 

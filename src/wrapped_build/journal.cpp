@@ -53,7 +53,7 @@ void write_note(const fs::path& file, const nlohmann::json& note) {
 std::optional<nlohmann::json> read_note(const fs::path& file) {
   const auto bytes = read_text_file(file);
   if (!bytes) return std::nullopt;
-  return nlohmann::json::from_cbor(*bytes);
+  return std::make_optional(nlohmann::json::from_cbor(*bytes));
 }
 
 nlohmann::json require_note(const fs::path& file) {

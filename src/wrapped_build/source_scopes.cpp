@@ -46,8 +46,8 @@ Scope declared_scope(const BuildSettings& settings, const std::string& source) {
   for (const auto& entry : settings.sources) {
     if (entry.pattern != name && !matches_pattern(name, normal_path(entry.pattern))) continue;
     if (found != nullptr && (found->architectures != entry.architectures || found->minimum != entry.minimum)) {
-      throw Refusal(R"({} matches both "{}" and "{}" of [tool.cuda-portable.sources]. Give it one entry)", name,
-                    found->pattern, entry.pattern);
+      throw PlanRefusal(R"({} matches both "{}" and "{}" of [tool.cuda-portable.sources]. Give it one entry)", name,
+                        found->pattern, entry.pattern);
     }
     found = &entry;
   }

@@ -10,7 +10,7 @@ namespace cuda_portable {
 
 /// As a pattern would name it.
 std::string name_in_project(const BuildSettings& settings, const std::string& source);
-/// Throws Refusal if two entries that differ match it.
+/// Throws PlanRefusal if two entries that differ match it.
 Scope declared_scope(const BuildSettings& settings, const std::string& source);
 
 /// After `call` failed with these `images`: the entry with which `source` would compile, found by trying. Nothing if

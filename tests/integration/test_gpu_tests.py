@@ -74,7 +74,7 @@ def test_a_kernel_that_the_jit_leaves_out_is_missed(mode):
 
     load("sm_80").expect(
         1, "does not load on Double 90.*error 500", "Not loaded: .*solve", absent="bug in CudaPortable"
-    )
+    ).raises("load-failed")
     load("sm_80 compute_80").expect(0, "loaded 2 kernels from compute_80")
 
 
@@ -83,7 +83,7 @@ def test_older_drivers():
         0, "loaded 1 kernel"
     )
     tool("load", "--jit", compiled(SOUND, toolkit="13.2"), env=double()).expect(77, "newer than this driver")
-    tool("run", "--", "true", env=double(DOUBLE_CUDA=12020)).expect(0, "Not watched")
+    tool("run", "--", "true", env=double(DOUBLE_CUDA=12020)).expect(0, "Not watched").raises("not-watched")
 
 
 @pytest.mark.parametrize(
@@ -214,6 +214,7 @@ def test_only_the_users_code_is_jitted_or_rehearsed(suite, target, kernel):
 
 
 def test_a_gpu_that_was_never_meant_skips(suite):
+    suite.test("-R", "app.load$", env=double(DOUBLE_GPUS="90,75")).expect(0, absent="Skipped").raises("not-tested")
     suite.test("-R", "app.(load|run)$", env=double(DOUBLE_GPUS=75)).expect(0, "not among those", r"app.run \(Skipped\)")
     suite.test("-R", "app.load$", env=double(DOUBLE_GPUS=75, CUDA_PORTABLE_REQUIRE_GPU=1)).expect(
         None, "not among those"
@@ -221,7 +222,7 @@ def test_a_gpu_that_was_never_meant_skips(suite):
     suite.test("-R", "app.run_as_90", env=double(DOUBLE_GPUS=80)).expect(0, "own ran compute_80", absent="Skipped")
     suite.test("-R", "app.load$", env=double(DOUBLE_IGNORES_CUBINS=1)).expect(
         None, "was promised a cubin", "bug in CudaPortable"
-    )
+    ).raises("prediction-wrong")
 
 
 def test_installed_tests_need_no_build_tree(suite, tmp_path):

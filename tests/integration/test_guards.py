@@ -59,7 +59,7 @@ def test_the_binary_is_the_backstop(project):
     build.configure().expect(0)
     build.build(env={"NVCC_APPEND_FLAGS": "-gencode=arch=compute_75,code=sm_75"}).expect(
         None, r"app\(main.cu.o\) holds sm_75, which the plan did not ask for", "the suspect is NVCC_APPEND_FLAGS"
-    )
+    ).raises("off-plan")
 
 
 def test_flags_that_torch_leaves(project):

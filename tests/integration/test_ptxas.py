@@ -29,9 +29,8 @@ def test_the_quick_way_agrees_with_the_drivers_way(tmp_path, case):
     command = ["ptxas", tmp_path / "k.ptx", "--ptxas", nvcc().with_name("ptxas")]
     quick, full = tool(*command), tool(*command, "--estimate")
     if complaint:
-        assert quick.expect(1, complaint).text.count("will not run") == full.expect(1).text.count(
-            "will not run"
-        ).raises("ptx-invalid")
+        quick.expect(1, complaint).raises("ptx-invalid")
+        assert quick.text.count("will not run") == full.expect(1).text.count("will not run")
     else:
         quick.expect(0, "sm_121: checked", absent="an estimate")
         full.expect(0, "sm_121: .* s, an estimate of the delay")

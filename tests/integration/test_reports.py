@@ -79,7 +79,9 @@ def test_diff():
         "new"
     ] > gained["bytes"]["old"]
     tool("diff", library("sm_80", toolkit="12.9"), library("sm_80")).expect(1, "needed 525.60.13, and needs 580.65.06")
-    tool("diff", library("sm_80 sm_90 compute_80"), library("sm_80 compute_80")).expect(0, "H100 .* now JITs")
+    tool("diff", library("sm_80 sm_90 compute_80"), library("sm_80 compute_80")).expect(0, "H100 .* now JITs").raises(
+        "now-jit"
+    )
     tool("diff", old, program("true")).expect(1, "is lost")
     refusal = tool("diff", old, "missing", "--json").expect(2, "missing").json
     assert not refusal["ok"] and [file["path"] for file in refusal["unreadable"]] == ["missing"]

@@ -208,6 +208,10 @@ def test_a_plain_run_sees_failed_launches(words, code, message):
     stand_in(None, *words).expect(code, message)
 
 
+def test_an_unnoticed_launch_has_its_code():
+    stand_in(None, "launch plain 2048 0").expect(1).raises("launch-failed")
+
+
 def test_a_kernel_that_loads_on_neither_gpu_fails():
     app = steps(kernels(), compiled("sm_120a", "-fatbin", source='extern "C" __global__ void wide(int* p) { *p = 1; }'))
 
@@ -223,7 +227,7 @@ def test_a_fault_in_the_drivers_log_fails():
         script = f'echo "[0][1][CUDA][E] Returning {error} (X) from cuMemcpy2D" > $CUDA_LOG_FILE'
         return tool("run", "--", "sh", "-c", script, env=double())
 
-    logging(719).expect(1, "error 719")
+    logging(719).expect(1, "error 719").raises("device-fault")
     logging(600).expect(0)
 
 
@@ -243,7 +247,9 @@ def test_launches_are_held_against_gpus_that_are_not_rehearsed(tmp_path):
         words = [f"allow {kernel} {size}", f"launch {kernel} 32 0", f"launch {kernel} 32 {size}", *words]
         return tool("run", *options, "--", app, *words, env=double())
 
-    launch(128 * KIB).expect(0, r"warning: kernel plain needs 128 KiB .*RTX 5090 \(12.0\) has 99 KiB", "T4 .* has 64")
+    launch(128 * KIB).expect(
+        0, r"warning: kernel plain needs 128 KiB .*RTX 5090 \(12.0\) has 99 KiB", "T4 .* has 64"
+    ).raises("launch-over-limit")
     launch(99 * KIB).expect(0, "T4 .* has 64", absent="5090")
     launch(227 * KIB).expect(0, "Probably sized for this GPU", absent="warning")
     launch(128 * KIB, kernel="hopper_only").expect(0, "5090", absent="T4")
@@ -349,9 +355,9 @@ def test_a_plug_in_whose_code_is_never_loaded_fails():
 
 def test_the_table_says_which_gpus_can_be_rehearsed(project):
     build = project("gpu_tests/rehearsable")
-    build.configure().expect(0, r"at least as new: T4, H100\. -DCUDA_PORTABLE_PTX=ALL lets tests stand in for L4\.")
+    build.configure().expect(0, r"rehearsed: T4, H100\. -DCUDA_PORTABLE_PTX=ALL lets tests stand in for L4\.")
     assert [name for name in build.tests() if "run_as" in name] == ["app.run_as_75", "app.run_as_90"]
-    build.configure("-DCUDA_PORTABLE_PTX=ALL").expect(0, r"at least as new: T4, L4, H100\.", absent="lets tests")
+    build.configure("-DCUDA_PORTABLE_PTX=ALL").expect(0, r"rehearsed: T4, L4, H100\.", absent="lets tests")
     assert sum("run_as" in name for name in build.tests()) == 3
 
 

@@ -59,7 +59,7 @@ def test_several_gpus_give_one_table_and_one_report():
     python("T4,L4", script, "--as", "V100").expect(
         1, r"T4 \(7.5\) +failed +0 +0\n +L4 \(8.9\) +passed +1 +0\n +V100 \(7.0\) +failed", "CUDA error 209"
     ).raises("launch-refused", "request-refused")
-    report = python("T4,L4", script, "--json").expect(1, "own output").json
+    report = python("T4,L4", script, "--json").expect(1, "own output").raises("summary").json
     assert [(row["gpu"], row["outcome"], row["kernels"]["rehearsed"]) for row in report["gpus"]] == [
         ("T4", "failed", []),
         ("L4", "passed", ["plain"]),

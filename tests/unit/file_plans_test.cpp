@@ -45,8 +45,8 @@ TEST_CASE("a declared scope decides a file's images") {
   CHECK(planned_for("", {{}, 86}) == "sm_90 compute_86 compute_90|from_86");
   CHECK(planned_for("", {{}, 100}) == "compute_120|from_100");
   CHECK(planned_for("-arch=sm_80", {images_named_in("sm_90a sm_120a")}) == "sm_90a|for_90a");
-  CHECK_THROWS_AS(planned_for("", {images_named_in("sm_101a")}), Refusal);
-  CHECK_THROWS_AS(planned_for("", {{}, 130}), Refusal);
+  CHECK_THROWS_AS(planned_for("", {images_named_in("sm_101a")}), PlanRefusal);
+  CHECK_THROWS_AS(planned_for("", {{}, 130}), PlanRefusal);
 }
 
 TEST_CASE("a call's flags are read wherever they are") {
@@ -67,7 +67,7 @@ TEST_CASE("a plan is refused for what the toolkit cannot build") {
   CHECK_THROWS_WITH(plan("V100"), ContainsSubstring("too old") && ContainsSubstring("12.9"));
   CHECK_THROWS_WITH(plan("80a"), ContainsSubstring("does not build 80a"));
   CHECK_THROWS_WITH(plan("14.0"), ContainsSubstring("unknown GPU"));
-  CHECK_THROWS_AS(plan("native"), Refusal);
+  CHECK_THROWS_AS(plan("native"), PlanRefusal);
   CHECK(image_texts(plan("L4").images) == std::vector<std::string>{"sm_86", "compute_86"});
 }
 

@@ -34,7 +34,10 @@ function(_cuda_portable_try_repeat out target request)
   get_target_property(directory ${target} BINARY_DIR)
   string(COMPARE EQUAL "${directory}" "${CMAKE_CURRENT_BINARY_DIR}" is_here)
   _cuda_portable_circumstances(circumstances)
-  string(MD5 digest "${request}|${circumstances}|${requests}|${type}|${is_imported}|${architectures}|${emulator}|${is_here}")
+  string(
+    MD5 digest
+    "${request}|${circumstances}|${requests}|${type}|${is_imported}|${architectures}|${emulator}|${is_here}"
+  )
   set(record call_${digest})
 
   get_cmake_property(properties _cuda_portable_${record}_properties)
