@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <climits>
 
+#include "compat/container_rules.hpp"
 #include "compat/gpu_limits.hpp"
 #include "device/environment.hpp"
 #include "findings/finding.hpp"
@@ -45,14 +46,6 @@ Gpu complete_from_plan(const Gpu& asked, const Subject& subject) {
   // This machine's CPU stands in too.
   gpu.host_cpu.clear();
   return gpu;
-}
-
-std::optional<Version> cuda_of_driver(const Version& driver) {
-  std::optional<Version> cuda;
-  for (const auto& toolkit : facts().toolkits) {
-    if (toolkit.driver.on_linux.major_number() <= driver.major_number()) cuda = toolkit.version;
-  }
-  return cuda;
 }
 
 class Rehearsal {

@@ -14,7 +14,8 @@ TEST_CASE("SHA-256 gives the standard's own examples") {
         "248d6a61d20638b8e5c026930c3e6039a33ce45964ff2167f6ecedd419db06c1");
   Sha256 in_pieces;
   for (int piece = 0; piece < 1000; ++piece) in_pieces.add(std::string(1000, 'a'));
-  CHECK(std::move(in_pieces).finish() == "cdc76e5c9914fb9281a1c7e284d73e67f1809a48a497200e046d39ccc7112cd0");
+  const auto digest = std::move(in_pieces).finish();
+  CHECK(digest == "cdc76e5c9914fb9281a1c7e284d73e67f1809a48a497200e046d39ccc7112cd0");
 }
 
 TEST_CASE("an image's requirements are alternatives of conditions") {
