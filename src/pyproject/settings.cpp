@@ -3,6 +3,8 @@
 #ifdef CUDA_PORTABLE_HAS_TOML
 // Without its writers it compiles faster.
 #define TOML_ENABLE_FORMATTERS 0  // NOLINT(modernize-macro-to-enum)
+// toml++ 3.3 asserts on a table header that it then goes on to refuse properly.
+#define TOML_ASSERT(condition) static_cast<void>(0)
 #include <toml++/toml.h>
 #endif
 

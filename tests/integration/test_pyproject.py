@@ -81,6 +81,11 @@ def test_mistakes(folder, line, cause):
     tool("check", "dist", cwd=folder).expect(2, cause)
 
 
+def test_a_table_header_that_starts_with_no_key(folder):
+    (folder / "pyproject.toml").write_text("[\x14]\n")
+    tool("settings", cwd=folder).expect(2, "not TOML")
+
+
 def test_only_the_nearest_file_counts_and_only_if_it_names_us(folder):
     (folder / "dist/pyproject.toml").write_text("[tool.other]")
     assert tool("settings", cwd=folder / "dist").expect(0).json["file"] is None
