@@ -5,12 +5,22 @@ import pytest
 pytest.register_assert_rewrite("harness")
 from harness import Project, run  # noqa: E402
 
-from shipped import assembled, kernel  # noqa: E402
+from shipped import assembled, kernel, library  # noqa: E402
 
 
 @pytest.fixture
 def project(tmp_path):
     return functools.partial(Project, tmp_path)
+
+
+@pytest.fixture(scope="module")
+def good():
+    return library("sm_80 sm_90").read_bytes()
+
+
+@pytest.fixture(scope="module")
+def bad():
+    return library("sm_80", "forgotten").read_bytes()
 
 
 def pytest_sessionfinish(session, exitstatus):

@@ -12,17 +12,7 @@ import pytest
 from harness import TOOL, not_on_windows, program, run, tool
 from reports import report
 
-from shipped import library, saved, tarred, written, zipped
-
-
-@pytest.fixture(scope="module")
-def good():
-    return library("sm_80 sm_90").read_bytes()
-
-
-@pytest.fixture(scope="module")
-def bad():
-    return library("sm_80", "forgotten").read_bytes()
+from shipped import saved, tarred, written, zipped
 
 
 def layer(members):

@@ -18,16 +18,6 @@ SYSTEM = {"etc/os-release": b"ID=debian\n"}
 CACHED = "root/.cache/uv/archive-v0/x/app/x.so"
 
 
-@pytest.fixture(scope="module")
-def good():
-    return library("sm_80 sm_90").read_bytes()
-
-
-@pytest.fixture(scope="module")
-def bad():
-    return library("sm_80", "forgotten").read_bytes()
-
-
 def distribution(files, top="", name="app"):
     record = "".join(f"{path},,\n" for path in files).encode()
     present = {path: content for path, content in files.items() if content is not None}
