@@ -55,7 +55,9 @@ function(_cuda_portable_try_repeat out target request)
   set_property(GLOBAL APPEND PROPERTY _cuda_portable_targets ${target})
   get_property(steps GLOBAL PROPERTY _cuda_portable_${record}_steps)
   foreach(step IN LISTS steps)
-    cmake_language(CALL ${step} ${target})
+    string(REPLACE " " ";" arguments "${step}")
+    list(POP_FRONT arguments function)
+    cmake_language(CALL ${function} ${target} ${arguments})
   endforeach()
   set(${out} "" PARENT_SCOPE)
 endfunction()
@@ -66,10 +68,10 @@ function(_cuda_portable_give target property value)
   set_property(GLOBAL APPEND PROPERTY _cuda_portable_given ${property})
 endfunction()
 
-# Calls the function `step` with `target`, for what differs from one target to the next.
-function(_cuda_portable_take_step target step)
-  cmake_language(CALL ${step} ${target})
-  set_property(GLOBAL APPEND PROPERTY _cuda_portable_recorded_steps ${step})
+# Calls `function` with `target` and perhaps one more word, for what differs from one target to the next.
+function(_cuda_portable_take_step target function)
+  cmake_language(CALL ${function} ${target} ${ARGN})
+  set_property(GLOBAL APPEND PROPERTY _cuda_portable_recorded_steps "${function} ${ARGN}")
 endfunction()
 
 # Keeps the changes that were made to `target` as the `record` that _cuda_portable_try_repeat named.

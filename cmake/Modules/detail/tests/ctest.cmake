@@ -61,45 +61,29 @@ function(_cuda_portable_add_tests target kinds)
     return()
   endif()
 
-  # Most targets get the same tests, so the code is made once and kept as a function.
-  get_target_property(directory ${target} BINARY_DIR)
-  if(directory STREQUAL CMAKE_CURRENT_BINARY_DIR)
-    set(directory "")
-  endif()
-  get_target_property(timeout ${target} _CUDA_PORTABLE_TIMEOUT)
-  get_target_property(emulator ${target} _CUDA_PORTABLE_EMULATOR)
+  _cuda_portable_build_tool_by_default()
   _cuda_portable_program_code(program ${target} [["$<TARGET_FILE:${target}>"]])
-  string(
-    MD5 id
-    "${kinds}|${timeout}|${emulator}|${program}|${directory}|${CMAKE_CURRENT_FUNCTION_LIST_DIR}|\
-${CUDA_PORTABLE_REQUIRE_GPU}|${CUDA_PORTABLE_SHARE_GPUS}|${CUDA_PORTABLE_ESTIMATE_JIT}|${CUDA_PORTABLE_LAUNCHER}"
-  )
-  if(NOT COMMAND _cuda_portable_add_tests_${id})
-    _cuda_portable_define_test_adder(_cuda_portable_add_tests_${id} ${target} "${kinds}" "${program}")
-  endif()
-  _cuda_portable_take_step(${target} _cuda_portable_add_tests_${id})
+  _cuda_portable_test_code(code ${target} "${kinds}" "\${emulator} ${program}" FALSE)
+  _cuda_portable_launcher_words(launcher "${CUDA_PORTABLE_LAUNCHER}")
+  string(MD5 batch "${code}|${launcher}")
+  _cuda_portable_remember(tests_${batch}_kinds "${kinds}")
+  _cuda_portable_remember(tests_${batch}_code "${code}")
+  _cuda_portable_remember(tests_${batch}_launcher "${launcher}")
+  _cuda_portable_take_step(${target} _cuda_portable_register_tests ${batch})
 endfunction()
 
-# Defines the function `name`, which takes a target like `target` and adds its tests.
-function(_cuda_portable_define_test_adder name target kinds program)
-  _cuda_portable_build_tool_by_default()
+# Gives `target` the tests of a `batch` that _cuda_portable_add_tests has prepared. They are kept as code because a list
+# would lose a user's empty arguments, and because installed tests are written from the same text.
+function(_cuda_portable_register_tests target batch)
+  get_property(names GLOBAL PROPERTY _cuda_portable_tests_${batch}_kinds)
+  list(TRANSFORM names PREPEND ${target}.)
+  set_property(DIRECTORY APPEND PROPERTY _cuda_portable_tests ${names})
+  set_property(GLOBAL APPEND PROPERTY _cuda_portable_test_directories "${CMAKE_CURRENT_BINARY_DIR}")
+
   _cuda_portable_recall(tool tool)
-  _cuda_portable_launcher_words(launcher "${CUDA_PORTABLE_LAUNCHER}")
+  _cuda_portable_recall(launcher tests_${batch}_launcher)
   _cuda_portable_property(emulator ${target} _CUDA_PORTABLE_EMULATOR)
-  set(variables "")
-  foreach(variable IN ITEMS tool launcher emulator)
-    _cuda_portable_append_argument(variables "${variables}set(${variable}" "${${variable}}")
-    string(APPEND variables ")\n")
-  endforeach()
-  _cuda_portable_test_code(code ${target} "${kinds}" "\${emulator} ${program}" FALSE)
-  list(TRANSFORM kinds PREPEND [[${target}.]])
-  cmake_language(
-    EVAL CODE
-      "function(${name} target)
-      set_property(GLOBAL APPEND PROPERTY _cuda_portable_test_directories \"\${CMAKE_CURRENT_BINARY_DIR}\")
-      set_property(DIRECTORY APPEND PROPERTY _cuda_portable_tests \"${kinds}\")
-      get_target_property(plan \${target} _CUDA_PORTABLE_PLAN_FILE)
-      ${variables}${code}
-    endfunction()"
-  )
+  get_target_property(plan ${target} _CUDA_PORTABLE_PLAN_FILE)
+  get_property(code GLOBAL PROPERTY _cuda_portable_tests_${batch}_code)
+  cmake_language(EVAL CODE "${code}")
 endfunction()
