@@ -44,6 +44,8 @@ foreach(component IN LISTS components)
   target_sources(cuda_portable_core PRIVATE ${sources})
   set_source_files_properties(${sources} PROPERTIES UNITY_GROUP ${component})
 endforeach()
+# It includes the system's <elf.h>, whose macros have the names of our own constants.
+set_source_files_properties(os/posix/shared_library.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 file(GLOB tables CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/data/*.json")
 foreach(table IN LISTS tables)
   get_filename_component(name "${table}" NAME_WE)

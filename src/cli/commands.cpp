@@ -34,6 +34,15 @@ PresetSettings FleetChoice::settings() const {
   return all;
 }
 
+std::vector<Gpu> FleetChoice::parse() const {
+  const auto chosen = settings();
+  auto parsed = parse_gpu_list(chosen.gpus);
+  for (auto& gpu : parsed) {
+    if (!gpu.driver && !chosen.driver.empty()) gpu.driver = parse_driver(chosen.driver);
+  }
+  return parsed;
+}
+
 fs::path package_folder() {
   auto folder = own_program_path().parent_path().parent_path() / "share/cmake/CudaPortable";
   if (!fs::exists(folder / "CudaPortableConfig.cmake"))

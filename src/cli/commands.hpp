@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "compat/gpu.hpp"
 #include "findings/finding.hpp"
 #include "fleet/presets.hpp"
 #include "pyproject/settings.hpp"
@@ -33,6 +34,8 @@ struct FleetChoice {
   /// Takes from the project what the command line leaves open.
   void fill_from(const ProjectSettings& project);
   [[nodiscard]] PresetSettings settings() const;
+  /// Each with its own driver, or else the common one.
+  [[nodiscard]] std::vector<Gpu> parse() const;
 };
 
 /// The installed CMake package that belongs to this tool.

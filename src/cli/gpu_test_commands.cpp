@@ -19,12 +19,8 @@ std::vector<Gpu> gpus_to_stand_in_for(const FleetChoice& choice) {
   if (std::any_of(choice.gpus.begin(), choice.gpus.end(),
                   [](const std::string& list) { return split(list, ",;").empty(); }))
     throw InputError("--as needs a GPU, such as T4 or 7.5");
-  const auto settings = choice.settings();
-  auto gpus = parse_gpu_list(settings.gpus);
+  auto gpus = choice.parse();
   if (gpus.empty()) throw InputError("the preset {} names no GPUs", choice.preset);
-  for (auto& gpu : gpus) {
-    if (!gpu.driver && !settings.driver.empty()) gpu.driver = parse_driver(settings.driver);
-  }
   return gpus;
 }
 

@@ -24,10 +24,8 @@ std::vector<Gpu> GateOptions::named_gpus() const {
     if (fleet.driver || forward_compat) throw InputError("--driver and --forward-compat need --gpu or --preset");
     return {};
   }
-  const auto settings = fleet.settings();
-  auto gpus = parse_gpu_list(settings.gpus);
+  auto gpus = fleet.parse();
   for (auto& gpu : gpus) {
-    if (!gpu.driver && !settings.driver.empty()) gpu.driver = parse_driver(settings.driver);
     if (forward_compat) gpu.forward_compat = parse_cuda_version(*forward_compat);
   }
   return gpus;

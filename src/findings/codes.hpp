@@ -228,7 +228,7 @@ inline const Code stale_compat =
 inline const Code compat_in_use =
     declare({"compat-in-use", note, Topic::machine, "`cuda-compat` is in use, and works."});
 inline const Code driver_mismatch =
-    declare({"driver-mismatch", error, Topic::machine, "`libcuda` and the kernel driver differ (error 803).", "803"});
+    declare({"driver-mismatch", error, Topic::machine, "`libcuda` and the kernel driver differ.", "803"});
 inline const Code driver_not_starting =
     declare({"driver-not-starting", error, Topic::machine, "The driver refuses to start for another reason."});
 inline const Code driver_library_missing = declare(

@@ -49,6 +49,14 @@ fs::path temporary_folder() {
   return fs::absolute(folder.empty() ? default_temporary_folder() : fs::path(folder));
 }
 
+std::optional<fs::path> user_cache_folder() {
+  for (const auto& [variable, inside] : {std::pair("XDG_CACHE_HOME", ""), {"LOCALAPPDATA", ""}, {"HOME", ".cache"}}) {
+    const fs::path home = environment_value(variable).value_or("");
+    if (home.is_absolute()) return home / inside / "cuda-portable";
+  }
+  return std::nullopt;
+}
+
 bool is_same_file(const fs::path& left, const fs::path& right) {
   std::error_code missing;
   return fs::equivalent(left, right, missing);

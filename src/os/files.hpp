@@ -16,6 +16,8 @@ std::optional<std::string> read_text_file(const fs::path& path);
 void write_file_atomically(const fs::path& name, std::string_view content);
 /// TMPDIR, or the system's own.
 fs::path temporary_folder();
+/// This program's folder in the user's cache; nothing where the user has no home.
+std::optional<fs::path> user_cache_folder();
 bool is_same_file(const fs::path& left, const fs::path& right);
 
 /// An environment variable; empty counts as set.

@@ -61,11 +61,8 @@ CUDA_PORTABLE_REMEMBER(SketchScope, it.capabilities, it.has_old_drivers)
 namespace {
 
 std::optional<fs::path> place_of_memory(const std::string& key) {
-  for (const auto& [variable, inside] : {std::pair("XDG_CACHE_HOME", ""), {"LOCALAPPDATA", ""}, {"HOME", ".cache"}}) {
-    const fs::path home = environment_value(variable).value_or("");
-    if (home.is_absolute()) return home / inside / "cuda-portable/wheels" / sha256(key);
-  }
-  return std::nullopt;
+  const auto cache = user_cache_folder();
+  return cache ? std::optional(*cache / "wheels" / sha256(key)) : std::nullopt;
 }
 
 std::string size_and_date(const fs::path& file) {

@@ -13,13 +13,12 @@
 namespace cuda_portable {
 
 fs::path cache_for_pair(int pretended_sm, int real_sm, const fs::path& fallback) {
-  fs::path root = environment_value("XDG_CACHE_HOME").value_or("");
-  if (!root.is_absolute()) root = fs::path(environment_value("HOME").value_or("")) / ".cache";
   const auto name = fmt::format("as-{}-on-{}", pretended_sm, real_sm);
-  auto folder = root / "cuda-portable" / name;
+  const auto cache = user_cache_folder();
+  if (!cache) return fallback / name;
   std::error_code failed;
-  if (root.is_absolute()) fs::create_directories(folder, failed);
-  return root.is_absolute() && std::ofstream(folder / "last-used").is_open() ? folder : fallback / name;
+  fs::create_directories(*cache / name, failed);
+  return (std::ofstream(*cache / name / "last-used").is_open() ? *cache : fallback) / name;
 }
 
 std::map<std::string, std::string> compiler_variables(const fs::path& cache) {
