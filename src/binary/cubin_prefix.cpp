@@ -11,6 +11,7 @@
 namespace cuda_portable {
 namespace {
 
+constexpr std::size_t cubin_header_size = 64;
 constexpr std::size_t first_prefix_bytes = 32U << 10U;
 constexpr std::string_view names_opening{"\0.shstrtab\0.strtab\0", 19};
 
@@ -27,18 +28,24 @@ std::vector<std::string> kernels_with_parameter_sections(std::string_view sectio
   return kernels;
 }
 
+/// nvlink puts function prototypes, which begin with '#', before the other names. No mangled name has that letter, so
+/// the search is fast.
+std::size_t find_prototypes(std::string_view cubin) {
+  for (auto at = cubin.find('#', cubin_header_size + 1); at != std::string_view::npos; at = cubin.find('#', at + 1)) {
+    if (cubin[at - 1] == '\0') return at - 1;
+  }
+  return std::string_view::npos;
+}
+
 }  // namespace
 
 std::optional<std::vector<std::string>> find_kernels_in_prefix(std::string_view prefix, bool& out_needs_more) {
-  constexpr std::size_t header_size = 64;
   constexpr std::size_t symbol_size = 24;
-  out_needs_more = prefix.starts_with("\177ELF\2\1") && prefix.size() > header_size &&
-                   prefix.substr(header_size).starts_with(names_opening);
+  out_needs_more = prefix.starts_with("\177ELF\2\1") && prefix.size() > cubin_header_size &&
+                   prefix.substr(cubin_header_size).starts_with(names_opening);
   if (!out_needs_more) return std::nullopt;
-  const auto opening = find_bytes(prefix, names_opening, header_size + 1);
-  // nvlink puts function prototypes, which begin with '#', before the other names.
-  const auto names_start =
-      std::min(opening, find_bytes(prefix.substr(0, opening), std::string_view("\0#", 2), header_size));
+  const auto opening = find_bytes(prefix, names_opening, cubin_header_size + 1);
+  const auto names_start = std::min(opening, find_prototypes(prefix.substr(0, opening)));
   // The table of symbols opens with one that is all zeros.
   const auto names_end = find_bytes(prefix, std::string(symbol_size, '\0'), opening);
   const auto first_symbol = prefix.find_first_not_of('\0', names_end);
@@ -57,7 +64,8 @@ std::optional<std::vector<std::string>> find_kernels_in_prefix(std::string_view 
     if (is_past_table) {
       out_needs_more = false;
       std::sort(kernels.begin(), kernels.end());
-      if (kernels != kernels_with_parameter_sections(prefix.substr(header_size, names_start - header_size))) break;
+      if (kernels != kernels_with_parameter_sections(prefix.substr(cubin_header_size, names_start - cubin_header_size)))
+        break;
       return kernels;
     }
     const bool is_function = (field_at<std::uint8_t>(prefix, at + 4) & 0xFU) == STT_FUNC;

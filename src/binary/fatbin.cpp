@@ -17,6 +17,9 @@ namespace {
 constexpr std::uint32_t container_magic = 0xBA55ED50;
 constexpr std::uint64_t container_header_size = 16;
 constexpr std::uint64_t entry_header_size = 64;
+constexpr std::uint64_t usual_longest_header = 192;
+/// One read brings a container's header and its first entry's: most of the time of a listing goes into system calls.
+constexpr std::uint64_t lead_size = container_header_size + usual_longest_header;
 constexpr std::uint16_t concatenated_kind = 0x100;
 
 enum EntryFlag : std::uint64_t {
@@ -78,11 +81,9 @@ bool options_mark_specific_architecture(std::string_view header) {
          marks_specific_architecture(header.substr(start, field_at<std::uint32_t>(header, descriptor + 4)));
 }
 
-Image read_entry(const Region& entries, std::uint64_t offset) {
-  constexpr std::uint64_t usual_longest_header = 192;
+Image read_entry(const Region& entries, std::uint64_t offset, std::string_view header) {
   const auto where = entries.file_offset() + offset;
   std::ignore = entries.slice(offset, entry_header_size, "a fatbin entry's header");
-  const auto header = entries.read_at_most(offset, usual_longest_header);
   const std::uint64_t header_size = field_at<std::uint32_t>(header, 0x04);
   const auto payload_size = field_at<std::uint64_t>(header, 0x08);
   const std::uint64_t packed_size = field_at<std::uint32_t>(header, 0x10);
@@ -97,7 +98,7 @@ Image read_entry(const Region& entries, std::uint64_t offset) {
   image.entry = entries.slice(offset, header_size + payload_size, "a fatbin entry");
   image.is_suffix_implied = image.name.kind == ImageKind::cubin && image.name.sm >= 100 &&
                             image.name.suffix == Suffix::none &&
-                            options_mark_specific_architecture(std::string_view(header).substr(0, header_size));
+                            options_mark_specific_architecture(header.substr(0, header_size));
   if (image.is_suffix_implied) image.name.suffix = Suffix::specific;
   image.compression = compression_of(flags);
   image.is_obfuscated = (flags & obfuscated_flag) != 0;
@@ -150,10 +151,9 @@ std::uint64_t skip_zeros(const Region& region, std::uint64_t offset) {
   return region.size();
 }
 
-}  // namespace
-
-Container read_container(const Region& region, std::uint64_t offset, ContainerRole role) {
-  const auto header = region.read(offset, container_header_size, "a fatbin's header");
+Container read_container_after(std::string_view lead, const Region& region, std::uint64_t offset, ContainerRole role) {
+  std::ignore = region.slice(offset, container_header_size, "a fatbin's header");
+  const auto header = lead.substr(0, container_header_size);
   const auto where = region.file_offset() + offset;
   if (!starts_with_container(header)) throw InputError("damaged: no fatbin starts at offset {}", where);
   if (field_at<std::uint16_t>(header, 4) != 1 || field_at<std::uint16_t>(header, 6) != container_header_size) {
@@ -162,7 +162,8 @@ Container read_container(const Region& region, std::uint64_t offset, ContainerRo
   const auto entries = region.slice(offset + container_header_size, field_at<std::uint64_t>(header, 8), "a fatbin");
   Container container{region.slice(offset, container_header_size + entries.size(), "a fatbin"), role, {}};
   for (std::uint64_t at = 0; at < entries.size();) {
-    auto image = read_entry(entries, at);
+    auto image = at == 0 ? read_entry(entries, at, lead.substr(container_header_size, entries.size()))
+                         : read_entry(entries, at, entries.read_at_most(at, usual_longest_header));
     at += image.entry.size();
     if (image.stored_kind == concatenated_kind) {
       add_concatenated_images(image, container.images);
@@ -171,6 +172,12 @@ Container read_container(const Region& region, std::uint64_t offset, ContainerRo
     }
   }
   return container;
+}
+
+}  // namespace
+
+Container read_container(const Region& region, std::uint64_t offset, ContainerRole role) {
+  return read_container_after(region.read_at_most(offset, lead_size), region, offset, role);
 }
 
 void require_image_within_limit(std::uint64_t bytes, std::uint64_t offset) {
@@ -265,9 +272,13 @@ bool starts_with_container(std::string_view start) {
 
 std::vector<Container> read_containers(const Region& region, ContainerRole role) {
   std::vector<Container> containers;
-  for (auto offset = skip_zeros(region, 0); offset < region.size();) {
-    containers.push_back(read_container(region, offset, role));
-    offset = skip_zeros(region, offset + containers.back().bytes.size());
+  for (std::uint64_t offset = 0; offset < region.size();) {
+    const auto lead = region.read_at_most(offset, lead_size);
+    if (lead.front() == '\0') {
+      offset = skip_zeros(region, offset);
+    } else {
+      offset += containers.emplace_back(read_container_after(lead, region, offset, role)).bytes.size();
+    }
   }
   return containers;
 }

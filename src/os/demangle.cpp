@@ -2,6 +2,7 @@
 
 #include <cxxabi.h>
 
+#include <algorithm>
 #include <atomic>
 #include <cstdlib>
 #include <map>
@@ -9,6 +10,7 @@
 #include <mutex>
 
 #include "os/demangler.hpp"
+#include "os/parallel.hpp"
 #include "support/text.hpp"
 
 namespace cuda_portable {
@@ -64,7 +66,13 @@ std::vector<std::string> demangle_all(const std::vector<std::string>& symbols) {
       name = demangle_without_limits(name);
     }
   }
-  if (!long_symbols.empty() && failures_left > 0 && !demangle_within_limits(long_symbols)) --failures_left;
+  constexpr std::size_t worth_a_core = 2000;
+  const auto shares = std::min(usable_cores(), (long_symbols.size() + worth_a_core - 1) / worth_a_core);
+  parallel_for(shares, [&](std::size_t share) {
+    std::vector<std::string*> own;
+    for (auto index = share; index < long_symbols.size(); index += shares) own.push_back(long_symbols[index]);
+    if (failures_left > 0 && !demangle_within_limits(own)) --failures_left;
+  });
   return names;
 }
 

@@ -42,7 +42,7 @@ FilePlan plan_from_minimum(const BuildPlan& plan, const Images& own, int minimum
 std::string FilePlan::mark() const {
   if (scope.minimum != 0) return fmt::format("from_{}", scope.minimum);
   std::string text;
-  for (const auto& cubin : scope.architectures) text += "_" + architecture_of(cubin);
+  for (const auto& cubin : scope.architectures) text += fmt::format("_{}", architecture_of(cubin));
   return text.empty() ? "" : "for" + text;
 }
 

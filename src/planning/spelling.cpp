@@ -102,7 +102,7 @@ SpeltPlan spell_plan(const BuildPlan& plan, const std::string& format) {
   std::vector<std::string> words;
   for (const auto& [cubin, needs_ptx] : list_items(plan, format, spelt.notes)) {
     auto word = architecture_of(cubin);
-    if (!is_spack) word.insert(word.find_last_of("0123456789"), ".");
+    if (!is_spack) word.insert(word.find_last_of("0123456789"), 1, '.');
     words.push_back(word + (needs_ptx && !is_spack ? "+PTX" : ""));
   }
   spelt.text = fmt::format("{}{}", is_spack ? "cuda_arch=" : "", fmt::join(words, is_spack ? "," : ";"));

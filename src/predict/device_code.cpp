@@ -92,9 +92,25 @@ const ImageSymbols& DeviceCode::symbols(const Image& image) const {
              with_path_in_errors([&] { return image.is_readable() ? read_symbols(image) : ImageSymbols(); });
 }
 
+void DeviceCode::prefetch_symbols(std::vector<const Image*> images) const {
+  std::erase_if(images, [&](const Image* image) { return !image->is_readable() || symbols_.contains(image); });
+  std::vector<ImageSymbols> found(images.size());
+  read_in_parallel(images, [&](std::size_t index) { found[index] = read_symbols(*images[index]); });
+  for (std::size_t index = 0; index < images.size(); ++index) symbols_[images[index]] = std::move(found[index]);
+}
+
+KernelNames DeviceCode::peek_at_kernel_names(const Image& image) const {
+  const auto known = symbols_.find(&image);
+  if (known == symbols_.end())
+    return image.is_readable() ? with_path_in_errors([&] { return read_kernel_symbols(image); }) : KernelNames();
+  KernelNames names;
+  for (const auto& kernel : known->second.kernels) names.push_back(kernel.symbol);
+  return names;
+}
+
 const KernelNames& DeviceCode::kernel_names(const Image& image) const {
   if (const auto known = image_kernel_names_.find(&image); known != image_kernel_names_.end()) return known->second;
-  auto names = image.is_readable() ? with_path_in_errors([&] { return read_kernel_symbols(image); }) : KernelNames();
+  auto names = peek_at_kernel_names(image);
   std::sort(names.begin(), names.end());
   return image_kernel_names_[&image] = std::move(names);
 }

@@ -46,6 +46,9 @@ class DeviceCode {
   [[nodiscard]] const std::optional<KernelNames>& kernel_names(const Container& container) const;
   /// Reads the kernel names of all containers on several threads.
   void prefetch_kernel_names() const;
+  void prefetch_symbols(std::vector<const Image*> images) const;
+  /// In no order. It remembers nothing, so several threads may ask at once.
+  [[nodiscard]] KernelNames peek_at_kernel_names(const Image& image) const;
   [[nodiscard]] std::vector<const Image*> readable_images(
       const std::function<bool(const Container&, const Image&)>& is_wanted) const;
   /// Calls `read` with the index of each image, on several threads. An error names this file.

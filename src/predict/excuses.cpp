@@ -16,6 +16,8 @@ bool lacks_an_image(const Outcome& outcome) {
 }
 
 void excuse_scoped_code(const DeviceCode& code, int sm, std::vector<Outcome>& outcomes) {
+  std::vector<Outcome*> candidates;
+  std::vector<const Image*> holders;
   for (auto& outcome : outcomes) {
     if (!outcome.counts() || loads(outcome.verdict)) continue;
     // The mark is in a payload, so the headers first rule out what no scope could explain.
@@ -23,8 +25,15 @@ void excuse_scoped_code(const DeviceCode& code, int sm, std::vector<Outcome>& ou
     const bool may_be_scoped = std::all_of(images.begin(), images.end(), [&](const Image& image) {
       return image.name.suffix != Suffix::none || image.name.sm > sm;
     });
-    const auto scope = may_be_scoped ? find_scope(code, *outcome.container) : std::nullopt;
-    if (scope && !scope->covers(sm)) outcome.excuse = Excuse::scoped;
+    const auto* holder = image_with_scope_mark(*outcome.container);
+    if (!may_be_scoped || holder == nullptr) continue;
+    candidates.push_back(&outcome);
+    holders.push_back(holder);
+  }
+  code.prefetch_symbols(std::move(holders));
+  for (auto* outcome : candidates) {
+    const auto scope = find_scope(code, *outcome->container);
+    if (scope && !scope->covers(sm)) outcome->excuse = Excuse::scoped;
   }
 }
 

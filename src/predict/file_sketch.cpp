@@ -15,12 +15,11 @@ namespace cuda_portable {
 namespace {
 
 /// Gives nothing where no image can be read.
-std::optional<CodePart> read_families(const Container& container) {
+std::optional<CodePart> read_families(const DeviceCode& code, const Container& container) {
   if (container.smallest_image() == nullptr || !container.smallest_image()->is_readable()) return std::nullopt;
   CodePart kernels;
   const auto add = [&](const Image& image) {
-    if (!image.is_readable()) return;
-    for (const auto& symbol : read_kernel_symbols(image)) {
+    for (const auto& symbol : code.peek_at_kernel_names(image)) {
       if (is_placeholder_kernel(symbol)) continue;
       const auto plain = without_architectures(symbol);
       if (plain.size() != symbol.size()) ++kernels.kernels_naming_gpus;
@@ -194,7 +193,8 @@ FileSketch Sketcher::sketch(const DeviceCode& code, BytesByUsers& use) {
   std::erase_if(containers, [&](const Container* container) { return !outlooks.contains(container); });
   std::vector<std::optional<CodePart>> kernels(containers.size());
   if (!file.is_vendor_library)
-    parallel_for(containers.size(), [&](std::size_t index) { kernels[index] = read_families(*containers[index]); });
+    parallel_for(containers.size(),
+                 [&](std::size_t index) { kernels[index] = read_families(code, *containers[index]); });
 
   // Containers that name GPUs, and NVIDIA's, are kept apart from others with the same images.
   std::map<std::tuple<const Outlook*, bool, bool>, std::size_t> part_of;

@@ -30,9 +30,13 @@ bool Scope::covers(int sm) const {
                      [&](const ImageName& name) { return runs_on(name, sm) == Answer::yes; });
 }
 
-std::optional<Scope> find_scope(const DeviceCode& code, const Container& container) {
+const Image* image_with_scope_mark(const Container& container) {
   // A device link gathers the marks of its inputs, which are judged in its place.
-  const auto* image = container.role == ContainerRole::linked ? nullptr : container.smallest_image();
+  return container.role == ContainerRole::linked ? nullptr : container.smallest_image();
+}
+
+std::optional<Scope> find_scope(const DeviceCode& code, const Container& container) {
+  const auto* image = image_with_scope_mark(container);
   if (image == nullptr) return std::nullopt;
   for (const auto& variable : code.symbols(*image).variables) {
     if (auto scope = Scope::of_symbol(variable.symbol)) return scope;

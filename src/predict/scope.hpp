@@ -18,5 +18,7 @@ struct Scope {
 };
 
 std::optional<Scope> find_scope(const DeviceCode& code, const Container& container);
+/// The image that `find_scope` reads; null if it reads none.
+const Image* image_with_scope_mark(const Container& container);
 
 }  // namespace cuda_portable

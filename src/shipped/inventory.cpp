@@ -7,13 +7,12 @@
 namespace cuda_portable {
 namespace {
 
-void add_image(const Build& build, const Image& image, Inventory& inventory) {
+void add_image(const Image& image, Inventory& inventory) {
   auto& totals = inventory.images[image.name];
   ++totals.count;
   totals.stored_bytes += image.stored_size();
   totals.unpacked_bytes += image.unpacked_size;
   totals.compression.insert(image.compression);
-  totals.floor.raise_to(driver_floor(build, candidate_of(image), image.name.sm));
 }
 
 void sum_up_floors(const Build& newest, Inventory& inventory) {
@@ -51,10 +50,16 @@ Inventory take_inventory(const DeviceCode& code, bool with_kernels) {
   for (const auto& object : binary.objects) {
     if (!object.cpu.empty()) inventory.cpus.insert(object.cpu);
     inventory.containers += object.containers.size();
+    if (object.containers.empty()) continue;
+    const auto& build = code.build(object);
+    inventory.toolkit = std::max(inventory.toolkit, build.toolkit);
+    std::set<Candidate> kinds;
     for (const auto& container : object.containers) {
-      const auto& build = code.build(object);
-      inventory.toolkit = std::max(inventory.toolkit, build.toolkit);
-      for (const auto& image : container.images) add_image(build, image, inventory);
+      for (const auto& image : container.images) {
+        add_image(image, inventory);
+        if (const auto [kind, is_new] = kinds.insert(candidate_of(image)); is_new)
+          inventory.images[image.name].floor.raise_to(driver_floor(build, *kind, image.name.sm));
+      }
     }
   }
   sum_up_floors({inventory.toolkit, {}, binary.is_windows()}, inventory);
