@@ -27,7 +27,7 @@ struct Candidate {
   bool is_understood = true;
   bool is_concatenated = false;
 
-  auto operator<=>(const Candidate&) const = default;
+  auto operator<=>(const Candidate&) const = default;  // NOLINT(modernize-use-nullptr): clang-tidy 14 misreads this
 };
 
 /// What a file asks of a machine, whichever of its images is chosen.
