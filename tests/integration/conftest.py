@@ -1,9 +1,12 @@
 import functools
+import importlib
+import shutil
+import sys
 
 import pytest
 
 pytest.register_assert_rewrite("harness")
-from harness import Project, run  # noqa: E402
+from harness import PREFIX, ROOT, Project, run  # noqa: E402
 
 from shipped import assembled, kernel, library  # noqa: E402
 
@@ -44,3 +47,16 @@ def module(tmp_path):
         return path.read_bytes()
 
     return make
+
+
+@pytest.fixture
+def python_module(tmp_path, monkeypatch):
+    """Laid out as in the wheel, which takes minutes to build; tests/release tries the wheel itself."""
+    package = shutil.copytree(ROOT / "python/cuda_portable", tmp_path / "site/cuda_portable")
+    for name in ("bin", "share"):
+        (package / name).symlink_to(PREFIX / name)
+    monkeypatch.syspath_prepend(package.parent)
+    monkeypatch.chdir(tmp_path)
+    yield importlib.import_module("cuda_portable")
+    for name in [name for name in sys.modules if name.startswith("cuda_portable")]:
+        del sys.modules[name]

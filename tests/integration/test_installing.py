@@ -207,6 +207,21 @@ def test_finding_the_newest_release_that_runs(index):
 
 
 @needs_posix
+def test_the_python_module_resolves_and_finds(tmp_path, index, python_module, monkeypatch):
+    module = python_module
+    for name, value in index.items():
+        monkeypatch.setenv(name, str(value))
+    assert module.supports(resolve="app==2", gpus="A100")["ok"]
+    (row,) = module.supports(requirement_files=saved(tmp_path, b"app[fast]==2", "needs.txt"), gpus="A100")["gpus"]
+    assert {each["name"]: each["supported"] for each in row["packages"]} == {
+        "app": "yes",
+        "core": "yes",
+        "hopper": "no",
+    }
+    assert module.find("app", gpus=["A100", "H100"])["found"] == "app==2"
+
+
+@needs_posix
 def test_resolving_runs_no_code_and_names_what_is_missing(tmp_path, index):
     source = written(tmp_path / "source", {"setup.py": f"open({str(tmp_path / 'ran')!r}, 'w')".encode()})
     tool("supports", "--resolve", source, "--gpu", "T4", env=index).expect(2, "no wheel")

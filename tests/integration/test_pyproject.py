@@ -1,13 +1,11 @@
 """The table [tool.cuda-portable], and the Python module."""
 
-import importlib
 import json
-import shutil
 import sys
 import typing
 
 import pytest
-from harness import PREFIX, ROOT, run, tool
+from harness import ROOT, run, tool
 
 from shipped import library, written
 
@@ -101,20 +99,8 @@ def test_the_build_takes_its_gpus_from_the_table(project, folder):
     build.configure("-DKEYWORDS=").expect(1, "unknown key 'gpu'")
 
 
-@pytest.fixture
-def module(folder, monkeypatch):
-    """Laid out as in the wheel, which takes minutes to build; tests/release tries the wheel itself."""
-    package = shutil.copytree(ROOT / "python/cuda_portable", folder / "site/cuda_portable")
-    for name in ("bin", "share"):
-        (package / name).symlink_to(PREFIX / name)
-    monkeypatch.syspath_prepend(package.parent)
-    monkeypatch.chdir(folder)
-    yield importlib.import_module("cuda_portable")
-    for name in [name for name in sys.modules if name.startswith("cuda_portable")]:
-        del sys.modules[name]
-
-
-def test_the_module_returns_reports_and_raises_only_for_bad_input(module, folder):
+def test_the_module_returns_reports_and_raises_only_for_bad_input(python_module, folder):
+    module = python_module
     assert module.check("dist") == tool("check", "dist", "--json", cwd=folder).json
     assert not module.check("dist")["ok"] and module.check("dist", exclude="old.so")["ok"]
     assert not module.check("dist/good.so", options=["--require-ptx"])["ok"]
@@ -140,6 +126,6 @@ def keys_of_schema(part, definitions):
 
 
 @pytest.mark.parametrize("kind, name", [("check", "CheckReport"), ("supports", "FindReport")])
-def test_the_modules_types_have_the_keys_of_the_schemas(module, kind, name):
+def test_the_modules_types_have_the_keys_of_the_schemas(python_module, kind, name):
     schema = json.loads((ROOT / f"schemas/{kind}.schema.json").read_text())
-    assert keys_of_type(getattr(module, name)) == keys_of_schema(schema, schema["$defs"])
+    assert keys_of_type(getattr(python_module, name)) == keys_of_schema(schema, schema["$defs"])
