@@ -78,8 +78,10 @@ Finding nvcc_not_called_finding() {
   return {
       .code = codes::nvcc_not_called,
       .headline = "the command succeeded, but compiled nothing with nvcc.",
-      .details = {"Its files may be up to date, or come from a cache, a download, another compiler or a container."},
-      .fixes = {"build from clean; give pip --no-cache-dir, and switch off any download of a prebuilt wheel"}};
+      .details = {"Its files may be up to date, or come from a cache, a download, another compiler or a container.",
+                  "Some projects also leave out their kernels when the builder has no GPU."},
+      .fixes = {"build from clean; give pip --no-cache-dir, and switch off any download of a prebuilt wheel",
+                "where setup.py asks torch.cuda.is_available(), let it also accept FORCE_CUDA=1, which `build` sets"}};
 }
 
 }  // namespace
