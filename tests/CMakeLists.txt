@@ -57,4 +57,12 @@ foreach(suite IN LISTS suites)
   )
 endforeach()
 # A first run has no timings to go by, and a long suite that starts last leaves the other cores idle.
-set_tests_properties(libraries packaging gpu_tests whole_program matrix observations PROPERTIES COST 100)
+set_tests_properties(
+  libraries
+  packaging
+  gpu_tests
+  whole_program
+  matrix
+  observations
+  PROPERTIES COST 100
+)
