@@ -1,11 +1,7 @@
 #include "pyproject/settings.hpp"
 
 #ifdef CUDA_PORTABLE_HAS_TOML
-// Without its writers it compiles faster.
-#define TOML_ENABLE_FORMATTERS 0  // NOLINT(modernize-macro-to-enum)
-// toml++ 3.3 asserts on a table header that it then goes on to refuse properly.
-#define TOML_ASSERT(condition) static_cast<void>(0)
-#include <toml++/toml.h>
+#include "pyproject/toml_library.hpp"
 #endif
 
 #include <nlohmann/json.hpp>

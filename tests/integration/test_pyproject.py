@@ -84,6 +84,14 @@ def test_a_table_header_that_starts_with_no_key(folder):
     tool("settings", cwd=folder).expect(2, "not TOML")
 
 
+@pytest.mark.parametrize("letter", "éЖあﻼ")
+def test_a_letter_is_not_white_space(folder, letter):
+    (folder / "pyproject.toml").write_bytes(f'{TABLE}exclude = """\\\n  {letter}.so"""'.encode())
+    assert tool("settings", cwd=folder).expect(0).json["exclude"] == [f"{letter}.so"]
+    (folder / "pyproject.toml").write_bytes(f"{TABLE}{letter}".encode())
+    tool("settings", cwd=folder).expect(2, ":4: not TOML")
+
+
 def test_only_the_nearest_file_counts_and_only_if_it_names_us(folder):
     (folder / "dist/pyproject.toml").write_text("[tool.other]")
     assert tool("settings", cwd=folder / "dist").expect(0).json["file"] is None
