@@ -50,6 +50,7 @@ class Result:
 
     @property
     def json(self):
+        assert self.stdout, f"no report, and exit code {self.code}:\n{self.text}"
         return json.loads(self.stdout)
 
 
